@@ -1,11 +1,14 @@
 """The two-step walk on a log with hubs, beside an unpruned GraphFrames motif."""
 
+from functools import partial
+
 from finished import arguments_for, finished_run, timed
 from graphframes import GraphFrame
 from measure import print_table
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
+from clickalign.config.settings import WalkSettings
 from clickalign.mine.candidates import entity_pages, mine_queries
 from clickalign.mine.log import page_totals
 from clickalign.mine.walk import seed_queries, walk_to_pages
@@ -13,10 +16,20 @@ from clickalign.run.stages.inputs import kept_clicks
 from clickalign.run.work import Work
 
 TOP = 20
+WALKS = {
+    "pruned for cost": WalkSettings(
+        check_seeds=False,
+        min_page_probability=0,
+        min_page_share=0,
+        min_return_probability=0,
+        min_probability=0,
+    ),
+    "default": WalkSettings(),
+}
 
 
-def pruned(work: Work, seeds: DataFrame, name: str) -> DataFrame:
-    clicks, listed, walk = kept_clicks(work), work.table("listed"), work.config.mine.walk
+def pruned(work: Work, seeds: DataFrame, name: str, walk: WalkSettings) -> DataFrame:
+    clicks, listed = kept_clicks(work), work.table("listed")
     pages = work.save(f"{name}-pages", page_totals(clicks))
     walked = walk_to_pages(clicks, seeds, pages, listed, walk)
     about = work.save(f"{name}-about", entity_pages(listed.limit(0), walked, pages))
@@ -60,19 +73,22 @@ def kept_shares(everything: DataFrame, ours: DataFrame) -> list[list[object]]:
 def main() -> None:
     work = finished_run(arguments_for(__doc__).parse_args().run, "walk")
     seeds = work.save("seeds", seed_queries(work.table("gazetteer"), work.domain))
-    for walk in (pruned, unpruned):
-        walk(work, seeds.limit(10), f"warm-{walk.__name__}")
-    quick, ours = timed(lambda: pruned(work, seeds, "pruned"))
-    slow, everything = timed(lambda: unpruned(work, seeds, "unpruned"))
+    jobs = {"unpruned": unpruned} | {name: partial(pruned, walk=walk) for name, walk in WALKS.items()}
+    seconds = {}
+    for name, job in jobs.items():
+        job(work, seeds, f"warm {name}")
+        seconds[name] = timed(partial(job, work, seeds, name))[0]
     rows = [
-        [name, time, time / quick, f"{work.size(name):,}"]
-        for name, time in [("pruned", quick), ("unpruned", slow)]
+        [name, time, seconds["unpruned"] / time, f"{work.size(name):,}"] for name, time in seconds.items()
     ]
-    print_table(f"A log of {work.size('log'):,} edges", ["Walk", "Seconds", "Ratio", "Pairs"], rows)
-    header = ["Reached through", "Queries", "Kept, %"]
-    print_table(
-        f"Each entity's top {TOP} queries in the unpruned walk", header, kept_shares(everything, ours)
-    )
+    print_table(f"A log of {work.size('log'):,} edges", ["Walk", "Seconds", "Lead", "Pairs"], rows)
+    for name in WALKS:
+        shares = kept_shares(work.table("unpruned"), work.table(name))
+        print_table(
+            f"{name}: each entity's top {TOP} of the unpruned walk",
+            ["Reached through", "Queries", "Kept, %"],
+            shares,
+        )
 
 
 if __name__ == "__main__":

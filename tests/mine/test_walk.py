@@ -78,3 +78,14 @@ def test_home_pages_and_ambiguous_seeds_do_not_flood_the_walk(spark):
         ("sand worms", "dune"): "seed_walk",
     }
     assert found["sand worms", "dune"]["url"] == "reviews/dune"
+
+
+def test_a_hub_leads_its_many_entities_to_its_most_clicked_queries_only(spark):
+    seeds = {f"seed {number}": f"e{number}" for number in range(10)}
+    clicks = {(seed, "hub"): 1 for seed in seeds} | {("seed 0", "hub"): 5}
+    clicks |= {(f"q{count}", "hub"): count for count in range(10, 60)}
+    found = mined(
+        spark, clicks, seeds, {"hub": ["other"]}, UNPRUNED.model_copy(update={"check_seeds": False})
+    )
+    assert {text for text, entity in found if entity == "e0"} == {text for text, _ in clicks}
+    assert {text for text, entity in found if entity == "e1"} == {f"q{count}" for count in range(30, 60)}

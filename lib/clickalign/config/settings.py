@@ -19,6 +19,7 @@ class WalkSettings(Settings):
     min_page_share: Share = Field(default=0.3, description="The entity's share of a page's seed clicks.")
     min_return_probability: Share = Field(default=0.01, description="Of stepping back to the seeds.")
     min_probability: Share = Field(default=1e-6, description="Of arriving at a query.")
+    check_seeds: bool = Field(default=True, description="Drop ambiguous seeds, and other entities' pages.")
 
 
 class MineSettings(Settings):

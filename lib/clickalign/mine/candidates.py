@@ -9,6 +9,8 @@ from clickalign.mine.graph import UNITS, click_graph, in_units, two_steps
 
 # A page that more entities list is a studio's or a shop's home page, and about none of them.
 MAX_ENTITIES_PER_PAGE = 5
+# An entity with a smaller share of a page's seed clicks walks on to the page's most clicked queries only.
+MAJOR_SHARE, QUERIES_FOR_MINORS = 1 / MAX_ENTITIES_PER_PAGE, 30
 
 
 def listed_pages(urls: DataFrame, pages: DataFrame) -> DataFrame:
@@ -38,8 +40,7 @@ def mine_queries(clicks: DataFrame, about: DataFrame, walk: WalkSettings) -> Dat
     `weight` is the share of the query's clicks that went to the entity. `probability` is that of the walk
     arriving at the query from the entity's seeds, summed over the pages between. `url` is the main one.
     """
-    edges = clicks.select("text", "url", "clicks", "share")
-    paths = two_steps(click_graph(click=edges, about=about), "click", "about").select(
+    paths = _paths(clicks.select("text", "url", "clicks", "share"), about, walk).select(
         "click.text",
         "about.entity",
         "about.url",
@@ -64,3 +65,18 @@ def mine_queries(clicks: DataFrame, about: DataFrame, walk: WalkSettings) -> Dat
         )
         .select("text", "entity", "url", "source", "clicks", "weight", "probability")
     )
+
+
+def _paths(edges: DataFrame, about: DataFrame, walk: WalkSettings) -> DataFrame:
+    """A page leads to all its queries for a few entities at most, so that a hub never makes this quadratic."""
+    if walk.min_page_share >= MAJOR_SHARE:
+        return two_steps(click_graph(click=edges, about=about), "click", "about")
+    is_minor = (F.col("source") == "seed_walk") & (F.col("confidence") < MAJOR_SHARE)
+    major, minor = about.where(~is_minor), about.where(is_minor)
+    rank = F.row_number().over(Window.partitionBy("url").orderBy(F.desc("clicks"), "text"))
+    ranked = edges.join(minor, "url", "left_semi").withColumn("rank", rank)
+    top = ranked.where(F.col("rank") <= QUERIES_FOR_MINORS).drop("rank")
+    parts = [
+        two_steps(click_graph(click=e, about=a), "click", "about") for e, a in [(edges, major), (top, minor)]
+    ]
+    return parts[0].unionByName(parts[1])

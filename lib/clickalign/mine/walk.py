@@ -34,7 +34,7 @@ def walk_to_pages(
     steps = two_steps(click_graph(seed=seeds, click=clicks), "seed", "click").select(
         "seed.entity", "seed.text", "seed.weight", "click.url", "click.clicks", "click.share"
     )
-    meant = _unambiguous(steps, listed)
+    meant = _unambiguous(steps, listed) if walk.check_seeds else steps.withColumn("foreign", F.lit(False))
     entity, page = Window.partitionBy("entity"), Window.partitionBy("url")
     arrivals = meant.groupBy("entity", "url").agg(
         F.sum(in_units(F.col("share"))).alias("mass"),
