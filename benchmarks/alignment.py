@@ -16,6 +16,8 @@ from pyspark.sql import functions as F
 from rapidfuzz import fuzz
 
 from clickalign.label.alignment import align
+from clickalign.label.lists import name_lists
+from clickalign.partitions import write_partitions
 from clickalign.run.work import Work
 
 PEERS = {"skweak": (20_000, 1), "snorkel": (100_000, 2), "spark_nlp": (100_000, 2)}
@@ -23,9 +25,10 @@ PEERS = {"skweak": (20_000, 1), "snorkel": (100_000, 2), "spark_nlp": (100_000, 
 
 
 def ours(work: Work, pairs: DataFrame, name: str) -> DataFrame:
-    catalog = work.table("properties"), work.table("lists")
-    aligned = work.save(name, align(pairs, *catalog, work.speech.plain_words, work.config.align))
-    return aligned.select("text", "entity", F.explode("matches.name").alias("name"))
+    tables = work.find("pairs"), work.find("lists")
+    aligned = align(work.spark, *tables, work.speech.plain_words, work.config.align.min_score)
+    write_partitions(aligned, work.folder / name)
+    return work.table(f"{name}/aligned").select("text", "entity", F.explode("matches.name").alias("name"))
 
 
 def row_udf(work: Work, pairs: DataFrame, name: str) -> DataFrame:
@@ -58,11 +61,14 @@ def main() -> None:
     if not generated.exists():
         pq.write_table(pa.Table.from_pylist(list(islice(planted_pairs(), size))), generated)
     # Every job starts from each film's names, ready made.
-    names = work.table("lists").select("center", F.inline("names")).drop("value").distinct()
+    films = work.table("entities").where("central")
+    lists = work.save("lists", name_lists(work.table("properties"), work.table("gazetteer"), films, 1))
+    names = lists.select("center", F.inline("names")).select("center", "text", "relation").distinct()
     work.save("names", names.toDF("entity", "name", "relation"))
 
     def first(count: int) -> DataFrame:
-        name, table = f"pairs-{count}", pq.read_table(generated)[:count]
+        name, table = "pairs", pq.read_table(generated)[:count]
+        (work.folder / name).remove()
         (work.folder / name).make_folder()
         for part, half in enumerate([table[: count // 2], table[count // 2 :]]):
             pq.write_table(half, f"{work.folder}/{name}/{part}.parquet")
@@ -78,7 +84,7 @@ def main() -> None:
         print(*rows[-1], file=sys.stderr)
     for peer, (count, used) in PEERS.items() if arguments.peers else ():
         pairs, script = first(count), Path(__file__).with_name("peers.py")
-        tables = [str(work.folder / name) for name in (f"pairs-{count}", "names", peer)]
+        tables = [str(work.folder / name) for name in ("pairs", "names", peer)]
         printed = subprocess.run([arguments.peers, script, peer, *tables], stdout=subprocess.PIPE, check=True)
         seconds = json.loads(printed.stdout.splitlines()[-1])
         rows.append([peer, count, used, seconds, *quality(pairs, work.table(peer))])

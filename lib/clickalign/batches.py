@@ -7,34 +7,12 @@ import polars as pl
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
+from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import StringType, StructType
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 ITEMS_PER_TASK = 2_000
-
-
-def map_batches(frame: DataFrame, function: Callable[[pa.RecordBatch], Any], schema: pa.Schema) -> DataFrame:
-    """`function` turns each batch into a table or batch with the given schema."""
-
-    def each(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for batch in batches:
-            yield from pa.table(function(batch)).to_batches()
-
-    return frame.mapInArrow(each, from_arrow_schema(schema))
-
-
-def map_partitions(
-    frame: DataFrame, function: Callable[[pa.Table], pa.Table], schema: pa.Schema
-) -> DataFrame:
-    """As `map_batches`, with all of a partition in one table."""
-
-    def whole(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        if held := list(batches):
-            yield from function(pa.Table.from_batches(held)).to_batches(max_chunksize=50_000)
-
-    return frame.mapInArrow(whole, from_arrow_schema(schema))
 
 
 def with_text(frame: DataFrame, name: str, function: Callable[[str], str], source: str) -> DataFrame:
@@ -88,9 +66,14 @@ def thinned(frame: DataFrame, share: float, seed: int) -> DataFrame:
     return frame.where(F.pmod(F.xxhash64(F.lit(seed), "text"), F.lit(10**9)) < share * 10**9)
 
 
+def collect_table(frame: DataFrame) -> pa.Table:
+    """A capped table on the driver. Spark 3.5 has no public call for this."""
+    return as_table(cast(Any, frame)._collect_as_arrow(), to_arrow_schema(frame.schema))
+
+
 def collect_rows(frame: DataFrame) -> pl.DataFrame:
-    """A capped table on the driver, through Arrow. Spark 3.5 has no public call for this."""
-    batches = cast(Any, frame)._collect_as_arrow()
-    return pl.DataFrame(
-        pa.Table.from_batches(batches) if batches else to_arrow_schema(frame.schema).empty_table()
-    )
+    return pl.DataFrame(collect_table(frame))
+
+
+def as_table(batches: Sequence[pa.RecordBatch], schema: pa.Schema) -> pa.Table:
+    return pa.Table.from_batches(batches) if batches else schema.empty_table()

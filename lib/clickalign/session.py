@@ -17,6 +17,7 @@ from pyspark.sql import SparkSession
 
 from clickalign.config.machine import SparkSettings
 from clickalign.errors import UserError
+from clickalign.partitions import DICTIONARY_BYTES
 from clickalign.shipping import graphframes_coordinate
 from clickalign.storage import Location
 
@@ -30,8 +31,7 @@ _ALWAYS = {
     "spark.sql.execution.arrow.maxRecordsPerBatch": "50000",
     # Under any lower limit, Spark 4 measures the whole batch again after each row.
     "spark.sql.execution.arrow.maxBytesPerBatch": str(2**31 - 1),
-    # Queries and URLs are mostly distinct, so Parquet may as well give up their dictionaries early.
-    "spark.hadoop.parquet.dictionary.page.size": "65536",
+    "spark.hadoop.parquet.dictionary.page.size": str(DICTIONARY_BYTES),
     "spark.sql.constraintPropagation.enabled": "false",
     "spark.python.sql.dataFrameDebugging.enabled": "false",
     # With larger tasks, one core often waits for another's last.
@@ -40,6 +40,9 @@ _ALWAYS = {
     # Spark gives each Python worker one core.
     "spark.executorEnv.POLARS_MAX_THREADS": "1",
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
+    # NumPy's temporary arrays then reuse memory, where glibc would ask the system for new pages each time.
+    "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(128 * 2**20),
 }
 _ON_ONE_MACHINE = {
     "spark.driver.host": "127.0.0.1",

@@ -143,6 +143,13 @@ class Location:
     def read_table(self, columns: list[str] | None = None, filters: Any = None) -> pa.Table:
         return pq.read_table(self.path, columns=columns, filters=filters, filesystem=self.filesystem)
 
+    def read_schema(self) -> pa.Schema:
+        """Of the Parquet table in this folder."""
+        return pq.read_schema(self.files()[0].path, filesystem=self.filesystem)
+
+    def count_rows(self) -> int:
+        return sum(pq.read_metadata(part.path, filesystem=self.filesystem).num_rows for part in self.files())
+
     def make_folder(self) -> None:
         self.filesystem.create_dir(self.path)
 

@@ -1,5 +1,11 @@
-from clickalign.config.settings import AlignSettings
+import numpy as np
+import pyarrow as pa
+
 from clickalign.label import alignment
+from clickalign.label.bucket import ALIGNED, PAIR
+from clickalign.label.lists import name_lists
+from clickalign.partitions import write_part, write_partitions
+from clickalign.storage import Location
 
 PROPERTIES = [
     # center, relation, value, name, weight
@@ -24,20 +30,39 @@ EXPECTED = {
 }
 
 
-def test_neighbours_read_their_most_popular_lists_in_any_number_of_buckets(spark, monkeypatch):
+def test_neighbours_read_their_most_popular_lists_in_any_number_of_buckets(spark, monkeypatch, tmp_path):
     """The title "up" is a plain word, and Ann's third book is past the cap."""
+    folder = Location.of(tmp_path)
     catalog = spark.createDataFrame(PROPERTIES, ["center", "relation", "value", "text", "weight"])
     properties = catalog.withColumn("entity", catalog["value"]).localCheckpoint()
-    lists = alignment.name_lists(properties, catalog.select("relation", "value", "text").distinct())
-    pairs = [(*pair, "", "", 1.0) for pair in EXPECTED]
-    mined = spark.createDataFrame(pairs, ["text", "entity", "url", "source", "weight"]).localCheckpoint()
-    for rows_per_bucket, queries_per_split in [(1000, 1000), (9, 2)]:
+    gazetteer = catalog.select("relation", "value", "text").distinct()
+    name_lists(properties, gazetteer, properties.select("entity"), 2).write.parquet(str(folder / "lists"))
+    pairs = [{"text": text, "entity": entity} for text, entity in EXPECTED]
+    write_part(pa.Table.from_pylist(pairs, PAIR), folder / "mined", 0)
+    write_part(PAIR.empty_table(), folder / "none", 0)
+
+    def aligned(mined, name):
+        tables = alignment.align(spark, folder / mined, folder / "lists", frozenset({"up", "who"}), 85)
+        write_partitions(tables, folder / name)
+        return (folder / name / "aligned").read_table()
+
+    for rows_per_bucket, queries_per_split in [(1000, 1000), (12, 2)]:
         monkeypatch.setattr(alignment, "ROWS_PER_BUCKET", rows_per_bucket)
         monkeypatch.setattr(alignment, "QUERIES_PER_SPLIT", queries_per_split)
-        settings = AlignSettings(centers_per_neighbour=2)
-        rows = alignment.align(mined, properties, lists, frozenset({"up", "who"}), settings).collect()
-        found = {
-            (row.text, row.entity): sorted((m.value, m.relation, m.roles) for m in row.matches)
-            for row in rows
-        }
-        assert found == {pair: sorted(matches) for pair, matches in EXPECTED.items()}
+        found = [
+            (
+                (row["text"], row["entity"]),
+                sorted((m["value"], m["relation"], m["roles"]) for m in row["matches"]),
+            )
+            for row in aligned("mined", str(rows_per_bucket)).to_pylist()
+        ]
+        assert sorted(found) == sorted((pair, sorted(matches)) for pair, matches in EXPECTED.items())
+    assert aligned("none", "empty") == ALIGNED.empty_table()
+
+
+def test_a_crowded_entity_is_spread_over_buckets_and_its_list_follows():
+    homes = alignment.Homes(8, pa.array(["hub"]), np.array([3]))
+    _, buckets = homes.of_pairs(pa.record_batch({"entity": ["hub"] * 9 + ["quiet"] * 9}))
+    assert (len(set(buckets[:9])), len(set(buckets[9:]))) == (3, 1)
+    rows, copies = homes.of_lists(pa.record_batch({"readers": [[{"entity": "hub"}, {"entity": "quiet"}]]}))
+    assert not rows.any() and sorted(copies) == sorted(set(buckets))

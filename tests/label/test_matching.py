@@ -5,26 +5,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clickalign.label.bucket import align_bucket
+from clickalign.label.bucket import PAIR, align_bucket
 
-
-def listing(*fields):
-    return pa.list_(pa.struct([(name, pa.string()) for name in fields]))
-
-
-ROWS = pa.schema(
-    [(name, pa.string()) for name in ("text", "entity", "url", "source", "center")]
-    + [("weight", pa.float64()), ("names", listing("text", "relation", "value"))]
-    + [("readers", listing("entity", "roles"))]
+TEXT = pa.string()
+NAME = pa.struct({"text": TEXT, "relation": TEXT, "value": TEXT, "of_center": pa.bool_()})
+LISTS = pa.schema(
+    {"center": TEXT, "names": pa.list_(NAME), "readers": pa.list_(pa.struct({"entity": TEXT, "roles": TEXT}))}
 )
 
 
 def aligned(queries, names, min_score=85, seed=0):
     """`queries` and `names` are (entity, text) pairs."""
-    rows = [{"entity": entity, "text": text} for entity, text in queries]
-    rows += [{"center": e, "names": [(t, "r", e)], "readers": [(e, "r")]} for e, t in names]
-    random.Random(seed).shuffle(rows)
-    table = align_bucket(pa.Table.from_pylist(rows, ROWS), frozenset({"the", "by", "of"}), min_score)
+    pairs = [{"entity": entity, "text": text} for entity, text in queries]
+    lists = [{"center": e, "names": [(t, "r", e, True)], "readers": [(e, "r")]} for e, t in names]
+    for rows in (pairs, lists):
+        random.Random(seed).shuffle(rows)
+    tables = pa.Table.from_pylist(pairs, PAIR), pa.Table.from_pylist(lists, LISTS)
+    table = align_bucket(*tables, frozenset({"the", "by", "of"}), min_score)
     return {(row["entity"], row["text"]): row for row in table.to_pylist()}
 
 
@@ -71,3 +68,11 @@ def test_a_half_matched_name_is_marked():
     whole, half = "blue harbour by anna berg", "blue harbour by anna smith"
     rows = aligned([("e", whole), ("e", half)], [("e", "blue harbour"), ("e", "anna berg")])
     assert (rows["e", whole]["partial"], rows["e", half]["partial"]) == (False, True)
+
+
+def test_of_two_names_that_fit_a_slip_equally_the_one_sorted_first_wins():
+    names = [("e", "anna bergo"), ("e", "anna berga")]
+    found = {
+        spans(aligned([("e", "anna bergi")], names, seed=seed)["e", "anna bergi"])[0] for seed in range(6)
+    }
+    assert found == {(0, 2, "anna berga")}

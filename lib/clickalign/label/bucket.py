@@ -1,13 +1,24 @@
-"""Aligning one bucket of entities: their queries and the lists that they read arrive in one Arrow table."""
+"""Aligning one bucket of entities: their queries, against the lists that they read."""
 
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from clickalign.label.matching import Flags, Spans, could_match, find_names
-from clickalign.label.words import Numbers, Texts, codes, join, look_up, number_words, numbers, ranges
+from clickalign.label.arrays import (
+    Flags,
+    Numbers,
+    as_lists,
+    codes,
+    is_in,
+    join,
+    look_up,
+    numbers,
+    ranges,
+    whole,
+)
+from clickalign.label.matching import Spans, Vocabulary, could_match, find_names
+from clickalign.label.words import Texts, number_words
 
 MATCH = pa.struct(
     [
@@ -20,8 +31,10 @@ MATCH = pa.struct(
         ("roles", pa.string()),
     ]
 )
-PAIR = [("text", pa.string()), ("entity", pa.string()), ("url", pa.string()), ("source", pa.string())]
-ALIGNED = pa.schema([*PAIR, ("weight", pa.float64()), ("partial", pa.bool_()), ("matches", pa.list_(MATCH))])
+PAIR = pa.schema(
+    [*[(name, pa.string()) for name in ("text", "entity", "url", "source")], ("weight", pa.float64())]
+)
+ALIGNED = pa.schema([*PAIR, ("partial", pa.bool_()), ("matches", pa.list_(MATCH))])
 
 
 class Related(NamedTuple):
@@ -30,96 +43,89 @@ class Related(NamedTuple):
     listed: Numbers
     reader: Numbers
     entity: Numbers
-    own: Flags
-    """The name is the reader's."""
     direct: Flags
     """The reader's page shows the name."""
 
     def take(self, chosen: Flags) -> "Related":
-        return Related._make(column[chosen] for column in self)
+        rows = np.flatnonzero(chosen)
+        return Related._make(column[rows] for column in self)
 
 
-def align_bucket(rows: pa.Table, plain_words: frozenset[str], min_score: float) -> pa.Table:
-    """Each (query, entity) row with its matches. Rows with `names` are lists, and name their `readers`.
+def align_bucket(pairs: pa.Table, lists: pa.Table, plain_words: frozenset[str], min_score: float) -> pa.Table:
+    """Each (query, entity) row with its matches.
 
     A span that names several properties has a match for each, from word `first` up to word `last`. `partial`
     says that an unmatched word belongs to one of the page's own values: a half-matched name.
     """
-    is_pair = pc.is_null(rows["center"])
-    pairs = rows.select(ALIGNED.names[:5]).filter(is_pair).combine_chunks()
-    lists = rows.select(["center", "names", "readers"]).filter(pc.invert(is_pair))
-    if not len(pairs) or not len(lists):
-        unmatched = [pa.repeat(False, len(pairs)), pa.array([[]] * len(pairs), pa.list_(MATCH))]
-        return pa.table([*pairs.columns, *unmatched], schema=ALIGNED)
-    center, names_of, readers_of = (column.combine_chunks() for column in lists.columns)
+    center, names_of, readers_of = (whole(lists[name]) for name in ("center", "names", "readers"))
     listed, readers = names_of.flatten(), readers_of.flatten()
+    entity, entities = codes(whole(pairs["entity"]))
+    spelling, spellings = codes(listed.field("text"))
+    texts, words = number_words(pa.concat_arrays([*pairs["text"].chunks, spellings]))
+    (queries, spelled), vocabulary = texts.parted(entity), Vocabulary.of(words, plain_words)
 
-    entities = pc.dictionary_encode(pairs["entity"].chunk(0))
-    spellings = pc.unique(listed.field("text")).sort()
-    # Spellings are numbered in sorted order, so ties between them do not depend on the order of rows.
-    spelling = look_up(listed.field("text"), spellings)
-    queries, spelled, vocabulary = number_words(numbers(entities.indices), pairs["text"].chunk(0), spellings)
-    plain = np.asarray(pc.is_in(vocabulary, value_set=pa.array(sorted(plain_words), pa.string())))
-
-    related = _related(center, names_of, readers_of, entities.dictionary)
-    # "It" and "Up" count only in queries that clicked their own page.
-    all_plain = np.logical_and.reduceat(plain[spelled.word], spelled.bounds[:-1])
+    related = _related(center, names_of, readers_of, entities)
+    wanted, distant = related.direct.copy(), np.flatnonzero(~related.direct)
     said = spelling[related.listed]
-    wanted = related.direct | could_match(queries, spelled, vocabulary, related.entity, said, ~related.direct)
-    related = related.take(wanted & (related.entity >= 0) & (related.own | ~all_plain[said]))
-    keys, name_of = np.unique(related.entity * len(spellings) + spelling[related.listed], return_inverse=True)
+    wanted[distant] = could_match(queries, spelled, vocabulary, related.entity[distant], said[distant])
+    # "It" and "Up" count only in queries that clicked their own page.
+    all_plain = np.logical_and.reduceat(vocabulary.plain[spelled.word], spelled.bounds[:-1])
+    plain = np.flatnonzero(all_plain[said] & wanted)
+    wanted[plain] = (
+        look_up(listed.field("value").take(related.listed[plain]), entities) == related.entity[plain]
+    )
+    related = related.take(wanted)
+    name_of, keys = codes(related.entity * len(spellings) + spelling[related.listed])
     names = spelled.take(keys % len(spellings), keys // len(spellings))
-    spans = find_names(queries, names, vocabulary, plain, min_score)
+    spans = find_names(queries, names, vocabulary, min_score)
 
     direct = np.zeros(len(keys), dtype=bool)
     direct[name_of[related.direct]] = True
-    partial = _half_matched(queries, names, direct, spans, plain)
+    partial = _half_matched(queries, names, direct, spans, vocabulary)
 
-    # Many lists give a reader the same property, such as its own name, which makes one match.
-    matched = np.flatnonzero(look_up(name_of, spans.name) >= 0)
+    matched = np.flatnonzero(np.isin(name_of, spans.name, kind="table"))
     meanings = [
         *(listed.field(field).take(related.listed[matched]) for field in ("text", "relation", "value")),
         readers.field("roles").take(related.reader[matched]),
     ]
-    same = name_of[matched]
-    for column in meanings[1:]:
-        same = codes(pa.array(same * len(matched) + codes(column)))
-    distinct = np.unique(same, return_index=True)[1]
-    span, meaning = join(spans.name, name_of[matched[distinct]])
-    matches = _matches(queries, spans.take(span), [column.take(distinct[meaning]) for column in meanings])
+    matches = _matches(queries, spans, name_of[matched], meanings)
     return pa.table([*pairs.columns, pa.array(partial), matches], schema=ALIGNED)
 
 
 def _related(
     center: pa.Array, names_of: pa.ListArray, readers_of: pa.ListArray, entities: pa.Array
 ) -> Related:
-    """Entities go by their place in `entities`, or -1."""
-    value, reading = names_of.flatten().field("value"), readers_of.flatten().field("entity")
-    sizes, read = numbers(names_of.value_lengths()), numbers(readers_of.value_parent_indices())
-    listed = ranges((np.cumsum(sizes) - sizes)[read], sizes[read])
-    reader = np.repeat(np.arange(len(read)), sizes[read])
-    entity = look_up(reading, entities)[reader]
-    reads_own_list = np.asarray(pc.equal(reading, center.take(read)))
-    names_center = np.asarray(pc.equal(value, center.take(names_of.value_parent_indices())))
-    own = look_up(value, entities)[listed] == entity
-    return Related(listed, reader, entity, own, reads_own_list[reader] | names_center[listed])
+    """Entities go by their place in `entities`. Readers that are not among them belong to other buckets."""
+    reading = look_up(readers_of.flatten().field("entity"), entities)
+    reader = np.flatnonzero(reading >= 0)
+    read = numbers(readers_of.value_parent_indices())[reader]
+    reads_own_list = look_up(center, entities)[read] == reading[reader]
+    sizes = numbers(names_of.value_lengths())
+    listed, sizes = ranges((np.cumsum(sizes) - sizes)[read], sizes[read]), sizes[read]
+    direct = np.repeat(reads_own_list, sizes) | np.asarray(names_of.flatten().field("of_center"))[listed]
+    return Related(listed, np.repeat(reader, sizes), np.repeat(reading[reader], sizes), direct)
 
 
-def _half_matched(queries: Texts, names: Texts, direct: Flags, spans: Spans, plain: Flags) -> Flags:
-    page_words = (names.entity[names.row] * len(plain) + names.word)[direct[names.row]]
-    loose = np.flatnonzero(~spans.cover(len(queries.word)) & ~plain[queries.word])
-    loose_keys = queries.entity[queries.row[loose]] * len(plain) + queries.word[loose]
-    partial = np.zeros(len(queries.entity), dtype=bool)
-    partial[queries.row[loose[look_up(loose_keys, page_words) >= 0]]] = True
+def _half_matched(queries: Texts, names: Texts, direct: Flags, spans: Spans, vocabulary: Vocabulary) -> Flags:
+    page_words = vocabulary.keys(names.owner[names.row], names.word)[direct[names.row]]
+    loose = np.flatnonzero(~spans.cover(len(queries.word)) & ~vocabulary.plain[queries.word])
+    row = queries.row[loose]
+    partial = np.zeros(len(queries.owner), dtype=bool)
+    partial[row[is_in(vocabulary.keys(queries.owner[row], queries.word[loose]), page_words)]] = True
     return partial
 
 
-def _matches(queries: Texts, found: Spans, meanings: list[pa.Array]) -> pa.ListArray:
+def _matches(queries: Texts, spans: Spans, name: Numbers, meanings: list[pa.Array]) -> pa.ListArray:
+    """`meanings` are the spelling, relation, value and roles that each `name` stands for."""
+    # Many lists give a reader the same property, such as its own name, which makes one match.
+    same = name
+    for column in meanings[1:]:
+        same = codes(same * len(name) + codes(column)[0])[0]
+    distinct = np.unique(same, return_index=True)[1]
+    span, meaning = join(spans.name, name[distinct])
+    found = spans.take(span)
+    spelling, *rest = (column.take(distinct[meaning]) for column in meanings)
     pair = queries.row[found.start]
-    first = found.start - queries.bounds[pair]
-    positions = [pa.array(first, pa.int32()), pa.array(first + found.size, pa.int32())]
-    fields = [*positions, meanings[0], pa.array(found.score.astype(np.float32)), *meanings[1:]]
-    return pa.ListArray.from_arrays(
-        pa.array(np.searchsorted(pair, np.arange(len(queries.entity) + 1)), pa.int32()),
-        pa.StructArray.from_arrays(fields, fields=list(MATCH)),
-    )
+    first = (found.start - queries.bounds[pair]).astype(np.int32)
+    fields = [first, first + found.size.astype(np.int32), spelling, found.score.astype(np.float32), *rest]
+    return as_lists(pair, len(queries.owner), pa.StructArray.from_arrays(fields, fields=list(MATCH)))

@@ -1,45 +1,44 @@
 """Every logged query with its labels, and the datasets that the two methods cut from that table."""
 
-import polars as pl
+import numpy as np
 import pyarrow as pa
-from pyspark.sql import Column, DataFrame, Window
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from clickalign.batches import lot, map_batches, quick_key
+from clickalign.batches import lot
 from clickalign.config.settings import LabelSettings
-from clickalign.label.labeller import LABELLED, Labeller
+from clickalign.label.arrays import codes, numbers, ranges, whole
+from clickalign.label.labeller import Labeller
 from clickalign.mine.graph import UNITS, in_units
+from clickalign.partitions import Partitioned, partition_count
 
+ROWS_PER_PARTITION = 400_000
 _PROVENANCE = ("entity", "url", "source")
 
 
 def gather_evidence(clicks: DataFrame, aligned: DataFrame, seed: int) -> DataFrame:
-    """One row for each logged query, with all its aligned entities. `lot` is its draw for the held-out set."""
-    pair = F.struct(*[name for name in aligned.columns if name != "text"])
-    pairs = aligned.repartition("text").groupBy(*quick_key("text")).agg(F.collect_list(pair).alias("pairs"))
-    return (
-        clicks.where("leads")
-        .join(pairs, "text", "left")
-        .select(
-            "query",
-            "text",
-            F.col("query_clicks").alias("clicks"),
-            "first_seen",
-            (F.pmod(F.xxhash64("text", F.lit("held out"), F.lit(seed)), F.lit(10**6)) / 10**6).alias("lot"),
-            F.coalesce("pairs", F.array()).alias("pairs"),
-        )
+    """A row for each logged query and each aligned pair. `lot` is a query's draw for the held-out set."""
+    queries = clicks.where("leads").select(
+        "query",
+        "text",
+        F.col("query_clicks").alias("clicks"),
+        "first_seen",
+        (F.pmod(F.xxhash64("text", F.lit("held out"), F.lit(seed)), F.lit(10**6)) / 10**6).alias("lot"),
     )
+    return queries.unionByName(aligned, allowMissingColumns=True)
 
 
-def label_queries(evidence: DataFrame, labeller: Labeller) -> DataFrame:
-    shared = evidence.sparkSession.sparkContext.broadcast(labeller)
+def label_queries(evidence: DataFrame, rows: int, labeller: Labeller, settings: LabelSettings) -> Partitioned:
+    """The tables `queries`, `implicit` and `slots`, from about this many rows of evidence."""
+    spark = evidence.sparkSession
+    shared = spark.sparkContext.broadcast(labeller)
 
-    def label(batch: pa.RecordBatch) -> pa.Table:
-        # Polars turns nested rows into Python several times as fast as pyarrow does.
-        rows = pl.DataFrame(batch).iter_rows(named=True)
-        return pa.Table.from_struct_array(pa.array(map(shared.value.label, rows), pa.struct(LABELLED)))
+    def label(partition: pa.Table) -> dict[str, pa.Table]:
+        queries = shared.value.label(partition)
+        return {"queries": queries, "implicit": implicit_set(queries, settings), "slots": slot_set(queries)}
 
-    return map_batches(evidence, label, LABELLED)
+    return Partitioned(evidence.repartition(partition_count(spark, rows, ROWS_PER_PARTITION), "text"), label)
 
 
 def explicit_set(queries: DataFrame, center: str, settings: LabelSettings, seed: int) -> DataFrame:
@@ -50,7 +49,7 @@ def explicit_set(queries: DataFrame, center: str, settings: LabelSettings, seed:
         F.array_sort(F.array_distinct("slots.slot")).alias("relations"),
         "slots",
         *_PROVENANCE,
-        _weight("weight", settings),
+        (F.col("weight") * F.when(F.col("natural"), 1).otherwise(settings.keyword_weight)).alias("weight"),
         "held_out",
         F.array_contains("slots.slot", center).alias("names_center"),
     )
@@ -68,62 +67,52 @@ def explicit_set(queries: DataFrame, center: str, settings: LabelSettings, seed:
     return usable.where(balance.isNotNull()).withColumn("weight", F.col("weight") * balance)
 
 
-def implicit_set(queries: DataFrame, settings: LabelSettings) -> DataFrame:
-    return queries.where(F.col("not_in_implicit").isNull()).select(
+def implicit_set(queries: pa.Table, settings: LabelSettings) -> pa.Table:
+    rows = queries.filter(pc.is_null(queries["not_in_implicit"])).flatten()
+    weight = pc.multiply(rows["asked.weight"], pc.if_else(rows["natural"], 1.0, settings.keyword_weight))
+    columns = [
         "query",
         "text",
         "asked.relation",
         "pattern",
         "slots",
         *[f"asked.{name}" for name in _PROVENANCE],
-        _weight("asked.weight", settings),
-        "held_out",
-    )
+    ]
+    named = {name.removeprefix("asked."): rows[name] for name in columns}
+    return pa.table(named | {"weight": weight, "held_out": rows["held_out"]})
 
 
-def slot_set(queries: DataFrame) -> DataFrame:
+def slot_set(queries: pa.Table) -> pa.Table:
     """IOB-tagged queries that pass both filters. The flags select the three training sets."""
-    words = F.split("text", " ")
-
-    def padded(tags: Column, length: Column) -> Column:
-        return F.concat(tags, F.array_repeat(F.lit("O"), length - F.size(tags)))
-
-    def with_slot(tags: Column, slot: Column) -> Column:
-        first, rest = (F.concat(F.lit(mark), slot["slot"]) for mark in ("B-", "I-"))
-        inside = F.array_repeat(rest, slot["last"] - slot["first"] - 1)
-        return F.concat(padded(tags, slot["first"]), F.array(first), inside)
-
-    tags = F.aggregate(
-        "slots", F.array().cast("array<string>"), with_slot, lambda t: padded(t, F.size(words))
-    )
-    return queries.where(F.col("not_in_slots").isNull()).select(
-        "query",
-        "text",
-        words.alias("words"),
-        tags.alias("tags"),
-        "slots",
-        *_PROVENANCE,
-        "natural",
-        "grammatical",
-        "held_out",
-    )
+    later = ["slots", *_PROVENANCE, "natural", "grammatical", "held_out"]
+    rows = queries.select(["query", "text", *later]).filter(pc.is_null(queries["not_in_slots"]))
+    words, lists = pc.split_pattern(whole(rows["text"]), " "), whole(rows["slots"])
+    slots = lists.flatten()
+    first, last = (numbers(slots.field(name)) for name in ("first", "last"))
+    start = numbers(words.offsets)[numbers(lists.value_parent_indices())] + first
+    label, labels = codes(slots.field("slot"))
+    tag = np.zeros(len(words.values), dtype=np.int32)
+    tag[ranges(start, last - first)] = np.repeat(2 * label + 2, last - first)
+    tag[start] -= 1
+    names = pa.array(["O", *(f"{mark}-{name}" for name in labels.to_pylist() for mark in "BI")])
+    tags = pa.ListArray.from_arrays(words.offsets, pa.DictionaryArray.from_arrays(tag, names))
+    return rows.add_column(2, "words", words).add_column(3, "tags", tags)
 
 
 def rank_patterns(implicit: DataFrame, most: int = 10_000) -> DataFrame:
     """Each relation's commonest query patterns on the training side."""
-    patterns = (
-        implicit.where(~F.col("held_out"))
-        .groupBy(*quick_key("relation", "pattern"))
-        .agg(
-            F.count("*").alias("queries"),
-            (F.sum(in_units(F.col("weight"))) / UNITS).alias("weight"),
-            F.min(F.struct("query", *_PROVENANCE)).alias("example"),
-        )
+    seen, key = implicit.where(~F.col("held_out")), ["relation", "pattern"]
+    counted = seen.groupBy(*key).agg(
+        F.count("*").alias("queries"), (F.sum(in_units(F.col("weight"))) / UNITS).alias("weight")
     )
     rank = F.row_number().over(Window.partitionBy("relation").orderBy(F.desc("weight"), "pattern"))
-    ranked = patterns.select("relation", rank.alias("rank"), "pattern", "queries", "weight", "example.*")
-    return ranked.where(F.col("rank") <= most)
-
-
-def _weight(column: str, settings: LabelSettings) -> Column:
-    return (F.col(column) * F.when(F.col("natural"), 1).otherwise(settings.keyword_weight)).alias("weight")
+    top = counted.withColumn("rank", rank).where(F.col("rank") <= most)
+    # Choosing an example needs a sort, so it waits until few patterns are left.
+    examples = (
+        seen.drop("weight")
+        .join(top, key, "inner")
+        .groupBy("relation", "rank", "pattern", "queries", "weight")
+    )
+    return examples.agg(F.min(F.struct("query", *_PROVENANCE)).alias("example")).select(
+        "relation", "rank", "pattern", "queries", "weight", "example.*"
+    )

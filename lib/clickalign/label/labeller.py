@@ -1,94 +1,158 @@
-"""One query's labels: its slots, what it asks for, and why it is left out of a dataset."""
+"""Each query's labels: its slots, what it asks for, and why it is left out of a dataset."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from itertools import chain
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from clickalign.label.evidence import Evidence, Row, Split, weigh_evidence
-from clickalign.label.roles import RoleModel
-from clickalign.model.example import Slot, delexicalised
+from clickalign.config.settings import LabelSettings
+from clickalign.label.arrays import (
+    Flags,
+    Numbers,
+    Reals,
+    as_lists,
+    bounds_of,
+    codes,
+    numbers,
+    opens,
+    ranges,
+    whole,
+)
+from clickalign.label.evidence import Evidence
+from clickalign.label.roles import Choices, RoleModel
+from clickalign.label.split import Split
 from clickalign.model.lexicon import Lexicon
 from clickalign.text.speech import Speech
 from clickalign.text.tokens import offsets_of
 
-_TEXT, _INTEGER, _FLAG = pa.string(), pa.int32(), pa.bool_()
-_CLICK = [("entity", _TEXT), ("url", _TEXT), ("source", _TEXT), ("weight", pa.float64())]
-_PLACE = [(name, _INTEGER) for name in ("start", "end", "first", "last")]
-SLOT = pa.struct([("slot", _TEXT), *_PLACE, ("name", _TEXT), ("value", _TEXT), ("score", pa.float32())])
-LABELLED = pa.schema(
-    [
-        ("query", _TEXT),
-        ("text", _TEXT),
-        ("clicks", pa.int64()),
-        *_CLICK,
-        ("slots", pa.list_(SLOT)),
-        ("pattern", _TEXT),
-        ("asked", pa.struct([("relation", _TEXT), *_CLICK])),
-        *[(name, _FLAG) for name in ("natural", "grammatical", "held_out")],
-        *[(f"not_in_{dataset}", _TEXT) for dataset in ("explicit", "implicit", "slots")],
-    ]
-)
 NO_ENTITY = "no click reached an entity"
-# With a smaller share of natural-language-like queries, keyword queries are held out too.
-FEWEST_NATURAL = 0.2
+_CLICK = ["entity", "url", "source", "weight"]
 
 
 class Labeller:
     def __init__(
-        self,
-        sample: Sequence[Row],
-        lexicon: Lexicon,
-        speech: Speech,
-        center: str,
-        held_out: float,
-        keywords: bool,
+        self, sample: pa.Table, lexicon: Lexicon, speech: Speech, center: str, settings: LabelSettings
     ) -> None:
         """Learns the split and the roles from a sample. The held-out side teaches no role."""
-        self.lexicon, self.speech, self.center, self.keywords = lexicon, speech, center, keywords
-        weighed = [(row, weigh_evidence(row, speech, center)) for row in sample]
-        labelled = [(row["first_seen"], evidence.natural) for row, evidence in weighed if evidence.spans]
-        self.any_style = keywords and sum(natural for _, natural in labelled) < FEWEST_NATURAL * len(labelled)
-        self.split = Split.of(held_out, [day for day, natural in labelled if natural or self.any_style])
-        seen = [evidence for row, evidence in weighed if not self._held_out(row, evidence)]
-        self.slot_roles = RoleModel(choice for evidence in seen for choice in evidence.slot_choices())
-        self.asked_roles = RoleModel(filter(None, (evidence.asked_choice(center) for evidence in seen)))
+        self.lexicon, self.speech, self.center = lexicon, speech, center
+        self.relations, self.keywords = sorted(lexicon.relations), settings.keyword_weight > 0
+        known = Evidence(sample.sort_by("text"), speech, self.relations, center)
+        labelled = known.has_slots
+        self.split = Split.of(
+            settings.held_out, known.queries.filter(labelled), known.natural[labelled], self.keywords
+        )
+        seen = ~self.split.holds_out(known.queries, known.natural)
+        span, role = known.slot_options()
+        self.slot_roles = RoleModel(
+            _choices(span, role, seen[known.span_query[span]], known.slot_contexts)[1]
+        )
+        query, role = known.asked_options()
+        self.asked_roles = RoleModel(_choices(query, role, seen[query], known.asked_contexts)[1])
 
-    def label(self, row: Row) -> Row:
-        evidence = weigh_evidence(row, self.speech, self.center)
-        slots, page, asked = self._slots(row["query"], evidence), evidence.page or {}, None
-        if evidence.asked and (choice := evidence.asked_choice(self.center)):
-            asked = evidence.asked | {"relation": self.asked_roles.choose(choice, {})}
-        no_slot = None if slots else "names nothing related to the entity" if page else NO_ENTITY
-        unwanted = no_slot or (None if evidence.natural or self.keywords else "not spoken-style")
-        places = [Slot(slot["first"], slot["last"], slot["slot"]) for slot in slots]
-        return page | {
-            "query": row["query"],
-            "text": row["text"],
-            "clicks": row["clicks"],
-            "slots": slots,
-            "pattern": " ".join(delexicalised(evidence.words, places)),
-            "asked": asked,
-            "natural": evidence.natural,
-            "grammatical": evidence.is_grammatical(self.speech),
-            "held_out": self._held_out(row, evidence),
-            "not_in_explicit": unwanted,
-            "not_in_implicit": unwanted or (None if asked else "names the clicked entity"),
-            "not_in_slots": no_slot or ("half-matched name" if page["partial"] else None),
-        }
+    def label(self, rows: pa.Table) -> pa.Table:
+        """The `queries` dataset, from the rows that `Evidence` takes."""
+        evidence = Evidence(rows, self.speech, self.relations, self.center)
+        queries, role = evidence.queries, self._slot_roles(evidence)
+        page = evidence.pairs.select([*_CLICK, "partial"]).take(_or_null(evidence.page))
+        no_slot = [
+            (evidence.page < 0, NO_ENTITY),
+            (~evidence.has_slots, "names nothing related to the entity"),
+        ]
+        unwanted = [*no_slot, (~(evidence.natural | self.keywords), "not spoken-style")]
+        half_matched = np.asarray(page["partial"].fill_null(False))
+        return pa.table(
+            {name: queries[name] for name in ("query", "text", "clicks")}
+            | {name: page[name] for name in _CLICK}
+            | {
+                "slots": _slots(evidence, role),
+                "pattern": evidence.patterns(np.arange(len(queries)), role, self.relations),
+                "asked": self._asked(evidence),
+                "natural": evidence.natural,
+                "grammatical": evidence.grammatical(),
+                "held_out": self.split.holds_out(queries, evidence.natural),
+                "not_in_explicit": _first_reason(*unwanted),
+                "not_in_implicit": _first_reason(*unwanted, (evidence.asked < 0, "names the clicked entity")),
+                "not_in_slots": _first_reason(*no_slot, (half_matched, "half-matched name")),
+            }
+        )
 
-    def _held_out(self, row: Row, evidence: Evidence) -> bool:
-        return (evidence.natural or self.any_style) and self.split.holds_out(row)
+    def _slot_roles(self, evidence: Evidence) -> Numbers:
+        span, role = evidence.slot_options()
+        spans, choices = _choices(span, role, np.bincount(span)[span] > 1, evidence.slot_contexts)
+        names = evidence.matches.field("name").take(evidence.candidate[opens(evidence.candidate_span)][spans])
+        chosen = role[opens(span)]
+        chosen[spans] = self.slot_roles.choose(choices, self._priors(names, choices))
+        return chosen
 
-    def _slots(self, query: str, evidence: Evidence) -> list[Row]:
-        offsets = offsets_of(query) if evidence.spans else []
-        slots = []
-        for number, span in enumerate(evidence.spans):
-            match = span[0]
-            if len(span) > 1:
-                key = self.lexicon.key_of(match["name"].split(" "))
-                choice = evidence.slot_choices()[number]
-                role = self.slot_roles.choose(choice, {} if key is None else self.lexicon.shares(key))
-                match = min((m for m in span if m["relation"] == role), key=lambda m: m["value"])
-            start, end = offsets[match["first"]][0], offsets[match["last"] - 1][1]
-            slots.append(match | {"slot": match["relation"], "start": start, "end": end})
-        return slots
+    def _priors(self, names: pa.Array, choices: Choices) -> Reals:
+        """For each option, how likely its choice's name is to be of that relation, going by the catalog."""
+        name, distinct = codes(names)
+        keys = (self.lexicon.key_of(text.split(" ")) for text in distinct.to_pylist())
+        shares = [{} if key is None else self.lexicon.shares(key) for key in keys]
+        options = zip(name[choices.choice].tolist(), choices.role.tolist(), strict=True)
+        return np.array([shares[number].get(self.relations[role], 0.0) for number, role in options])
+
+    def _asked(self, evidence: Evidence) -> pa.StructArray:
+        query, role = evidence.asked_options()
+        queries, choices = _choices(query, role, np.bincount(query)[query] > 1, evidence.asked_contexts)
+        chosen = np.full(len(evidence.queries), -1)
+        chosen[query] = role
+        chosen[queries] = self.asked_roles.choose(choices)
+        clicked = evidence.pairs.select(_CLICK).take(_or_null(evidence.asked))
+        fields = [evidence.relations.take(_or_null(chosen)), *map(whole, clicked.columns)]
+        return pa.StructArray.from_arrays(fields, ["relation", *_CLICK], mask=pa.array(chosen < 0))
+
+
+def _choices(
+    owner: Numbers, role: Numbers, wanted: Flags, contexts: Callable[[Numbers], pa.ListArray]
+) -> tuple[Numbers, Choices]:
+    """The spans or queries that own the wanted options, and a choice for each."""
+    choice, owners = codes(owner[wanted])
+    return owners, Choices(choice, role[wanted], contexts(owners))
+
+
+def _slots(evidence: Evidence, role: Numbers) -> pa.ListArray:
+    """Of a span's values in its role, the slot has the one that sorts first."""
+    fits = evidence.relation[evidence.candidate] == role[evidence.candidate_span]
+    span, match = evidence.candidate_span[fits], evidence.candidate[fits]
+    tied = np.flatnonzero(np.bincount(span)[span] > 1)
+    values = pa.table({"span": span[tied], "value": evidence.matches.field("value").take(match[tied])})
+    match[tied] = match[tied][
+        numbers(pc.sort_indices(values, [("span", "ascending"), ("value", "ascending")]))
+    ]
+    match = match[opens(span)]
+
+    def field(name: str) -> pa.Array:
+        return evidence.matches.field(name).take(match)
+
+    starts, ends = _word_offsets(evidence)
+    last_word = evidence.span_start + evidence.last - evidence.first - 1
+    fields = {"slot": field("relation"), "start": starts[evidence.span_start], "end": ends[last_word]}
+    fields |= {name: field(name) for name in ("first", "last", "name", "value", "score")}
+    slots = pa.StructArray.from_arrays(fields.values(), list(fields))
+    return as_lists(evidence.span_query, len(evidence.queries), slots)
+
+
+def _word_offsets(evidence: Evidence) -> np.ndarray:
+    """Where each word starts and ends in its query as typed. Most are typed as they are normalised."""
+    words, typed = evidence.words, evidence.queries["query"]
+    letters = numbers(pc.utf8_length(evidence.vocabulary))[words.word]
+    before = bounds_of(letters + 1)
+    starts = before[:-1] - np.repeat(before[words.bounds[:-1]], words.sizes)
+    offsets = np.array([starts, starts + letters], dtype=np.int32)
+    differs = np.asarray(pc.not_equal(pc.ascii_lower(typed), evidence.queries["text"]))
+    other = np.flatnonzero(differs & evidence.has_slots)
+    found = chain.from_iterable(map(offsets_of, typed.take(other).to_pylist()))
+    offsets[:, ranges(words.bounds[other], words.sizes[other])] = np.array(list(found)).reshape(-1, 2).T
+    return offsets
+
+
+def _or_null(positions: Numbers) -> pa.Array:
+    return pa.array(positions, mask=positions < 0)
+
+
+def _first_reason(*reasons: tuple[Flags, str]) -> pa.Array:
+    tests, texts = zip(*reasons, strict=True)
+    return pa.array(texts).take(_or_null(np.select(tests, range(len(tests)), -1)))

@@ -5,16 +5,47 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
-from clickalign.label.words import Numbers, Texts, as_strings, codes, join, look_up, numbers, ranges
+from clickalign.label.arrays import (
+    Flags,
+    Numbers,
+    Reals,
+    bounds_of,
+    codes,
+    is_in,
+    join,
+    look_up,
+    numbers,
+    ranges,
+)
+from clickalign.label.words import Texts, among, as_strings
 
-Flags = NDArray[np.bool_]
 SHORTEST_FUZZY_NAME = 6
 ANCHOR_LETTERS = 3
 # An anchor that more of one entity's names share, such as "the", selects nothing.
 MAX_NAMES_PER_ANCHOR = 30
+
+
+class Vocabulary(NamedTuple):
+    """The words that queries and names are numbered by, and what matching needs to know of each."""
+
+    words: pa.Array
+    plain: Flags
+    letters: Numbers
+    """With the space after the word."""
+    anchors: list[Numbers]
+    """A number for the word's first letters, and one for its last."""
+
+    @staticmethod
+    def of(words: pa.Array, plain_words: frozenset[str]) -> "Vocabulary":
+        cuts = [(0, ANCHOR_LETTERS), (-ANCHOR_LETTERS, 2**30)]
+        anchors = [codes(pc.utf8_slice_codeunits(words, *cut))[0] for cut in cuts]
+        return Vocabulary(words, among(words, plain_words), numbers(pc.utf8_length(words)) + 1, anchors)
+
+    def keys(self, entity: Numbers, word: Numbers) -> Numbers:
+        """One number for an entity and a word or anchor."""
+        return entity * len(self.words) + word
 
 
 class Spans(NamedTuple):
@@ -23,7 +54,7 @@ class Spans(NamedTuple):
     start: Numbers
     size: Numbers
     name: Numbers
-    score: NDArray[np.float64]
+    score: Reals
 
     def take(self, chosen: Numbers | Flags) -> "Spans":
         return Spans(self.start[chosen], self.size[chosen], self.name[chosen], self.score[chosen])
@@ -38,140 +69,141 @@ def concatenated(parts: list[Spans]) -> Spans:
     return Spans(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
 
-def find_names(queries: Texts, names: Texts, vocabulary: pa.Array, plain: Flags, min_score: float) -> Spans:
-    """Names that do not overlap, in order. `plain` marks the vocabulary's stop words."""
-    if not len(names.entity):
-        return Spans(names.entity, names.entity, names.entity, np.zeros(0))
-    letters = numbers(pc.utf8_length(vocabulary)) + 1
-    lengths = np.add.reduceat(letters[names.word], names.bounds[:-1]) - 1
-    found = _exact(queries, names, len(vocabulary))
+def find_names(queries: Texts, names: Texts, vocabulary: Vocabulary, min_score: float) -> Spans:
+    """Names that do not overlap, in order. A query is matched against the names of its own owner."""
+    if not len(names.owner):
+        return Spans(names.owner, names.owner, names.owner, np.zeros(0))
+    lengths = np.add.reduceat(vocabulary.letters[names.word], names.bounds[:-1]) - 1
+    found = _exact(queries, names, vocabulary)
     if min_score < 100:
-        free = ~found.cover(len(queries.word)) & ~plain[queries.word]
-        windows = _windows(queries, names, vocabulary, letters, lengths, free, min_score)
-        seen = queries.row[found.start] * len(lengths) + found.name
-        new = look_up(queries.row[windows.start] * len(lengths) + windows.name, seen) < 0
-        found = concatenated([found, _scored(windows.take(new), queries, names, vocabulary, min_score)])
-    return _without_overlaps(found, lengths, len(queries.word))
+        windows = _windows(queries, names, vocabulary, lengths, found, min_score)
+        found = concatenated([found, _scored(windows, queries, names, vocabulary.words, min_score)])
+    return _without_overlaps(found, names, vocabulary, lengths, len(queries.word))
 
 
-def could_match(
-    queries: Texts, names: Texts, vocabulary: pa.Array, entity: Numbers, name: Numbers, asked: Flags
-) -> Flags:
-    """For each `asked` pair of an entity and a name, whether some query of the entity has one of its anchors."""
-    possible, entity, name = np.zeros(len(asked), dtype=bool), entity[asked], name[asked]
-    typed = np.isin(queries.entity, entity, kind="table")[queries.row]
-    for at_end, anchor in enumerate(_anchors(vocabulary)):
-        edge = anchor[names.word[names.bounds[np.arange(len(names.entity)) + at_end] - at_end]]
-        held = queries.entity[queries.row[typed]] * len(vocabulary) + anchor[queries.word[typed]]
-        possible[asked] |= look_up(entity * len(vocabulary) + edge[name], held) >= 0
+def could_match(queries: Texts, names: Texts, vocabulary: Vocabulary, owner: Numbers, name: Numbers) -> Flags:
+    """For each pair of an owner and a name, whether some query of the owner has one of the name's anchors."""
+    possible = np.zeros(len(name), dtype=bool)
+    typed = np.flatnonzero(np.isin(queries.owner, owner, kind="table"))
+    queries = queries.take(typed, queries.owner[typed])
+    for at_end, anchor in enumerate(vocabulary.anchors):
+        edge = anchor[_edge(names, np.arange(len(names.owner)), at_end)]
+        held = vocabulary.keys(queries.owner[queries.row], anchor[queries.word])
+        possible |= is_in(vocabulary.keys(owner, edge[name]), held)
     return possible
 
 
-def _anchors(vocabulary: pa.Array) -> list[Numbers]:
-    """A number for each word's first letters, and one for its last."""
-    cuts = [(0, ANCHOR_LETTERS), (-ANCHOR_LETTERS, 2**30)]
-    return [codes(pc.utf8_slice_codeunits(vocabulary, *cut)) for cut in cuts]
+def _edge(names: Texts, chosen: Numbers, at_end: int) -> Numbers:
+    """Each chosen name's first word, or its last."""
+    return names.word[names.bounds[chosen + at_end] - at_end]
 
 
-def _exact(queries: Texts, names: Texts, vocabulary: int) -> Spans:
-    """Walks all queries down a trie of each entity's names at once, a word at a time."""
-    name, name_node = np.arange(len(names.entity)), names.entity
-    opens_a_name = np.zeros(vocabulary, dtype=bool)
-    opens_a_name[names.word[names.bounds[:-1]]] = True
+def _exact(queries: Texts, names: Texts, vocabulary: Vocabulary) -> Spans:
+    """Walks all queries down a trie of each owner's names at once, a word at a time."""
+    name, name_node = np.arange(len(names.owner)), names.owner
+    opens_a_name = np.zeros(len(vocabulary.words), dtype=bool)
+    opens_a_name[_edge(names, name, 0)] = True
     start = np.flatnonzero(opens_a_name[queries.word])
-    node = queries.entity[queries.row[start]]
-    stop, sizes = queries.bounds[1:][queries.row], names.sizes
+    row = queries.row[start]
+    node, stop = queries.owner[row], queries.bounds[row + 1]
     found = []
-    for depth in range(sizes.max()):
-        edges = name_node * vocabulary + names.word[names.bounds[name] + depth]
-        name_node = codes(pa.array(edges))
-        children = np.empty(name_node.max() + 1, dtype=np.int64)
-        children[name_node] = edges
-        ends = sizes[name] == depth + 1
+    for depth in range(names.sizes.max()):
+        name_node, children = codes(vocabulary.keys(name_node, names.word[names.bounds[name] + depth]))
+        ends = names.sizes[name] == depth + 1
         name_at = np.full(len(children), -1)
         name_at[name_node[ends]] = name[ends]
-        node = look_up(node * vocabulary + queries.word[start + depth], children)
-        start, node = start[node >= 0], node[node >= 0]
-        whole = name_at[node] >= 0
-        count = int(whole.sum())
-        found.append(
-            Spans(start[whole], np.full(count, depth + 1), name_at[node[whole]], np.full(count, 100.0))
-        )
-        room = start + depth + 1 < stop[start]
-        start, node, name, name_node = start[room], node[room], name[~ends], name_node[~ends]
+        goes_on = np.zeros(len(children), dtype=bool)
+        name, name_node = name[~ends], name_node[~ends]
+        goes_on[name_node] = True
+        node = look_up(vocabulary.keys(node, queries.word[start + depth]), children)
+        alive = np.flatnonzero(node >= 0)
+        start, stop, node = start[alive], stop[alive], node[alive]
+        whole = np.flatnonzero(name_at[node] >= 0)
+        sizes, scores = np.full(len(whole), depth + 1), np.full(len(whole), 100.0)
+        found.append(Spans(start[whole], sizes, name_at[node[whole]], scores))
+        alive = np.flatnonzero(goes_on[node] & (start + depth + 1 < stop))
+        start, stop, node = start[alive], stop[alive], node[alive]
     return concatenated(found)
 
 
 def _windows(
-    queries: Texts,
-    names: Texts,
-    vocabulary: pa.Array,
-    letters: Numbers,
-    lengths: Numbers,
-    free: Flags,
-    min_score: float,
+    queries: Texts, names: Texts, vocabulary: Vocabulary, lengths: Numbers, exact: Spans, min_score: float
 ) -> Spans:
     """Runs of words worth scoring: they hold a free word, and start or end as a name of about their length.
 
-    One slip leaves a name's first or last letters whole. A run has one word more or less than the name where
-    words were split or joined.
+    A free word is no stop word and in no exact match. One slip leaves a name's first or last letters whole.
+    A run has one word more or less than the name where words were split or joined.
     """
-    free_before = np.concatenate([[0], np.cumsum(free)])
-    letters_before = np.concatenate([[0], np.cumsum(letters[queries.word])])
-    position = np.flatnonzero((np.diff(free_before[queries.bounds]) > 0)[queries.row])
+    free_before = bounds_of(~exact.cover(len(queries.word)) & ~vocabulary.plain[queries.word])
+    letters_before = bounds_of(vocabulary.letters[queries.word])
+    open_rows = np.flatnonzero(np.diff(free_before[queries.bounds]))
+    position = ranges(queries.bounds[open_rows], queries.sizes[open_rows])
+    owner, word = np.repeat(queries.owner[open_rows], queries.sizes[open_rows]), queries.word[position]
     long_names = np.flatnonzero(lengths >= SHORTEST_FUZZY_NAME)
-    entity, word, sizes = (
-        queries.entity[queries.row[position]] * len(vocabulary),
-        queries.word[position],
-        names.sizes,
-    )
     windows = []
-    for at_end, anchor in enumerate(_anchors(vocabulary)):
-        edge = names.word[names.bounds[long_names + at_end] - at_end]
-        table = names.entity[long_names] * len(vocabulary) + anchor[edge]
-        left, right = join(entity + anchor[word], table, MAX_NAMES_PER_ANCHOR)
+    for at_end, anchor in enumerate(vocabulary.anchors):
+        table = vocabulary.keys(names.owner[long_names], anchor[_edge(names, long_names, at_end)])
+        left, right = join(vocabulary.keys(owner, anchor[word]), table, MAX_NAMES_PER_ANCHOR)
         here, name = position[left], long_names[right]
+        # Most of these are the exact matches again, which is quicker to see now than after they are tripled.
+        exact_at = np.full(len(queries.word), -1, dtype=np.int32)
+        exact_at[exact.start + at_end * (exact.size - 1)] = exact.name
+        new = np.flatnonzero(exact_at[here] != name)
+        here, name = here[new], name[new]
         low, high = queries.bounds[queries.row[here]], queries.bounds[queries.row[here] + 1]
         for extra in (0, -1, 1):
-            size = sizes[name] + extra
+            size = names.sizes[name] + extra
             start = here - at_end * (size - 1)
-            inside = (size > 0) & (start >= low) & (start + size <= high)
+            inside = np.flatnonzero((size > 0) & (start >= low) & (start + size <= high))
             start, size, fitting = start[inside], size[inside], name[inside]
             length = letters_before[start + size] - letters_before[start] - 1
             best = 200 * np.minimum(length, lengths[fitting]) / (length + lengths[fitting])
             worth = (best >= min_score) & (free_before[start + size] > free_before[start])
-            windows.append(Spans(start, size, fitting, best).take(worth))
-    return concatenated(windows)
+            windows.append(Spans(start, size, fitting, best).take(np.flatnonzero(worth)))
+    found = concatenated(windows)
+    known, tried = (queries.row[spans.start] * len(lengths) + spans.name for spans in (exact, found))
+    return found.take(~is_in(tried, known))
 
 
-def _scored(windows: Spans, queries: Texts, names: Texts, vocabulary: pa.Array, min_score: float) -> Spans:
+def _scored(windows: Spans, queries: Texts, names: Texts, words: pa.Array, min_score: float) -> Spans:
     def spelled(spans: Spans, words: pa.Array, between: str) -> tuple[pa.Array, pa.Array]:
         typed = as_strings(words, queries.word, spans.start, spans.size, between)
-        return typed, as_strings(
-            words, names.word, names.bounds[spans.name], names.sizes[spans.name], between
-        )
+        meant = as_strings(words, names.word, names.bounds[spans.name], names.sizes[spans.name], between)
+        return typed, meant
 
-    typed, meant = (
-        each.to_numpy(zero_copy_only=False).tolist() for each in spelled(windows, vocabulary, " ")
-    )
+    typed, meant = (each.to_numpy(zero_copy_only=False).tolist() for each in spelled(windows, words, " "))
     scores = process.cpdist(typed, meant, scorer=fuzz.ratio, score_cutoff=min_score, dtype=np.float64)
     close = windows._replace(score=np.asarray(scores)).take(np.flatnonzero(scores))
     # Another number is another thing, however alike the rest is.
-    digits = pc.replace_substring_regex(vocabulary, r"\P{Nd}+", "")
+    digits = pc.replace_substring_regex(words, r"\P{Nd}+", "")
     return close.take(np.asarray(pc.equal(*spelled(close, digits, ""))))
 
 
-def _without_overlaps(spans: Spans, lengths: Numbers, words: int) -> Spans:
+def _without_overlaps(
+    spans: Spans, names: Texts, vocabulary: Vocabulary, lengths: Numbers, words: int
+) -> Spans:
     """The span with more matching letters wins, then the earlier, the shorter, and the name sorted first."""
-    matching = lengths[spans.name] * (2 * spans.score - 100)
-    left = spans.take(np.lexsort((spans.name, spans.size, spans.start, -matching)))
-    kept = [left.take(np.arange(0))]
-    while len(left.start):
-        positions, rank = ranges(left.start, left.size), np.repeat(np.arange(len(left.start)), left.size)
-        firsts = np.cumsum(left.size) - left.size
-        best = np.full(words, len(left.start))
-        np.minimum.at(best, positions, rank)
-        kept.append(left.take(np.logical_and.reduceat(best[positions] == rank, firsts)))
-        left = left.take(~np.logical_or.reduceat(kept[-1].cover(words)[positions], firsts))
-    winners = concatenated(kept)
-    return winners.take(np.argsort(winners.start))
+    spans = spans.take(np.argsort(spans.start, kind="stable"))
+    reach = np.maximum.accumulate(spans.start + spans.size)
+    kept = np.ones(len(reach), dtype=bool)
+    kept[1:] = spans.start[1:] >= reach[:-1]
+    kept[:-1] &= spans.start[1:] >= reach[:-1]
+
+    left = np.flatnonzero(~kept)
+    rivals = spans.take(left)
+    spelling = as_strings(
+        vocabulary.words, names.word, names.bounds[rivals.name], names.sizes[rivals.name], " "
+    )
+    matching = lengths[rivals.name] * (2 * rivals.score - 100)
+    order = pa.table([-matching, rivals.start, rivals.size, spelling], ["a", "b", "c", "d"])
+    left = left[numbers(pc.sort_indices(order, [(name, "ascending") for name in order.column_names]))]
+    while len(left):
+        rivals = spans.take(left)
+        positions, rank = ranges(rivals.start, rivals.size), np.repeat(np.arange(len(left)), rivals.size)
+        firsts = bounds_of(rivals.size)[:-1]
+        best = np.full(words, len(left), dtype=np.int32)
+        np.minimum.at(best, positions, rank.astype(np.int32))
+        wins = np.logical_and.reduceat(best[positions] == rank, firsts)
+        kept[left[wins]] = True
+        left = left[~np.logical_or.reduceat(rivals.take(wins).cover(words)[positions], firsts)]
+    return spans.take(np.flatnonzero(kept))

@@ -6,6 +6,7 @@ from typing import Any
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
+from clickalign.batches import collect_rows
 from clickalign.config.domain import Domain, Relation
 
 Row = dict[str, Any]
@@ -15,34 +16,31 @@ TOP_PATTERNS = 5
 ENOUGH_QUERIES = 30
 
 
-def top_patterns(queries: DataFrame) -> DataFrame:
+def top_patterns(queries: DataFrame) -> list[Row]:
     """For each relation, as stated and as asked: its commonest patterns, each with its most clicked query."""
-
-    def use(kind: str, relation: Any) -> Any:
-        return F.struct(F.lit(kind).alias("use"), relation.alias("relation"))
-
-    stated = F.transform(F.array_distinct("slots.slot"), lambda slot: use(STATED, slot))
-    asked = F.when(F.col("not_in_implicit").isNull(), use(ASKED, F.col("asked.relation")))
-    uses = F.explode(F.array_compact(F.array_append(stated, asked))).alias("one")
+    asked = F.when(F.col("not_in_implicit").isNull(), F.col("asked.relation"))
     places = F.transform(
         "slots", lambda s: F.struct(*[s[name].alias(name) for name in ("start", "end", "slot")])
     )
-    sample = F.struct("clicks", "query", places.alias("slots")).alias("sample")
-    patterns = (
-        queries.where(F.col("not_in_explicit").isNull())
-        .select(uses, "pattern", sample)
-        .groupBy("one.use", "one.relation", "pattern")
-        .agg(F.count("*").alias("queries"), F.max("sample").alias("sample"))
+    labelled = queries.where(F.col("not_in_explicit").isNull()).select(
+        "pattern",
+        F.array_distinct("slots.slot").alias(STATED),
+        F.when(asked.isNotNull(), F.array(asked)).alias(ASKED),
+        F.struct("clicks", "query", places.alias("slots")).alias("sample"),
     )
-    relation = Window.partitionBy("use", "relation")
-    ranked = patterns.withColumns(
-        {
-            "total": F.sum("queries").over(relation),
-            "rank": F.row_number().over(relation.orderBy(F.desc("queries"), "pattern")),
-        }
+    stated, asking = (
+        labelled.select(F.lit(use).alias("use"), F.explode(use).alias("relation"), "pattern", "sample")
+        for use in (STATED, ASKED)
     )
-    top = ranked.where(F.col("rank") <= TOP_PATTERNS)
-    return top.select("use", "relation", "rank", "pattern", "queries", "total", "sample")
+    uses, key = stated.union(asking), ["use", "relation", "pattern"]
+    totals = {(use, name): total for use, name, total in uses.groupBy("use", "relation").count().collect()}
+    rank = F.row_number().over(Window.partitionBy("use", "relation").orderBy(F.desc("queries"), "pattern"))
+    counted = uses.groupBy(*key).agg(F.count("*").alias("queries"))
+    top = collect_rows(counted.withColumn("rank", rank).where(F.col("rank") <= TOP_PATTERNS))
+    # Choosing a query needs a sort, so it waits until few patterns are left.
+    chosen = uses.where(F.col("pattern").isin(top["pattern"].unique().to_list()))
+    samples = collect_rows(chosen.groupBy(*key).agg(F.max("sample").alias("sample")))
+    return [row | {"total": totals[row["use"], row["relation"]]} for row in top.join(samples, key).to_dicts()]
 
 
 def describe_relations(

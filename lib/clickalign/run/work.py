@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
@@ -15,6 +14,7 @@ from clickalign.config.domain import Domain
 from clickalign.config.settings import Config
 from clickalign.model.files import Files
 from clickalign.model.lexicon import Lexicon
+from clickalign.partitions import Partitioned, write_part, write_partitions
 from clickalign.storage import Location
 from clickalign.text.speech import Speech
 
@@ -65,24 +65,21 @@ class Work:
     def table(self, name: str) -> DataFrame:
         """The schema is read here, where Spark would start a job for it."""
         place = self.find(name)
-        part = place.files()[0]
-        schema = from_arrow_schema(pq.read_schema(part.path, filesystem=part.filesystem))
-        return self.spark.read.schema(schema).parquet(place.spark_uri)
+        return self.spark.read.schema(from_arrow_schema(place.read_schema())).parquet(place.spark_uri)
 
     def save(self, name: str, frame: DataFrame) -> DataFrame:
         """Writes a table and gives it back as read from there, so nothing is computed twice."""
         frame.write.parquet((self.folder / name).hadoop_uri)
         return self.table(name)
 
+    def save_partitioned(self, tables: Partitioned) -> None:
+        write_partitions(tables, self.folder)
+
     def save_sample(self, name: str, table: pa.Table) -> None:
-        part = self.folder / name / "part-0.parquet"
-        part.parent.make_folder()
-        pq.write_table(table, part.path, filesystem=part.filesystem)
+        write_part(table, self.folder / name, 0)
 
     def size(self, name: str) -> int:
-        return sum(
-            pq.read_metadata(p.path, filesystem=p.filesystem).num_rows for p in self.find(name).files()
-        )
+        return self.find(name).count_rows()
 
     def count(self, name: str, frame: DataFrame, by: str, rows: str | None = None) -> dict[str, int]:
         """Records how many rows have each value of a column. A null, as in `dropped`, counts as kept."""

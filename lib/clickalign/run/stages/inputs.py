@@ -3,7 +3,7 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from clickalign.batches import collect_rows
+from clickalign.batches import collect_table
 from clickalign.build.catalog import build_entities, build_gazetteer, build_properties, build_urls
 from clickalign.build.lexicon import MAX_NAMES, compile_lexicon
 from clickalign.errors import UserError
@@ -52,7 +52,7 @@ def lexicon(work: Work) -> None:
     names, total = work.table("gazetteer").drop("share"), work.size("gazetteer")
     if total > MAX_NAMES:
         names = names.orderBy(F.desc("weight"), "relation", "value", "text").limit(MAX_NAMES)
-    work.write(compile_lexicon(collect_rows(names).to_arrow(), work.domain, work.speech).to_files())
+    work.write(compile_lexicon(collect_table(names), work.domain, work.speech).to_files())
     work.counts["names"] = {
         KEPT: min(total, MAX_NAMES),
         "past the lexicon's limit": max(0, total - MAX_NAMES),

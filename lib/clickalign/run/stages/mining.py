@@ -2,11 +2,12 @@
 
 from pyspark.sql import functions as F
 
-from clickalign.batches import collect_rows, thinned
+from clickalign.batches import collect_table, thinned
 from clickalign.errors import UserError
 from clickalign.label import alignment, datasets
 from clickalign.label.labeller import Labeller
 from clickalign.label.links import with_link_counts
+from clickalign.label.lists import name_lists, with_plurals
 from clickalign.mine.candidates import entity_pages, listed_pages, mine_queries
 from clickalign.mine.log import page_totals
 from clickalign.mine.walk import seed_queries, walk_to_pages
@@ -53,29 +54,27 @@ def _refuse_if_graph_lists_urls(work: Work) -> None:
 
 
 def align(work: Work) -> None:
-    properties, plain = work.table("properties"), work.speech.plain_words
-    names = alignment.with_plurals(work.table("gazetteer"), work.domain.center.name, work.speech)
-    lists = work.save("lists", alignment.name_lists(properties, names))
-    work.save("aligned", alignment.align(work.table("mined"), properties, lists, plain, work.config.align))
+    settings, speech = work.config.align, work.speech
+    names = with_plurals(work.table("gazetteer"), work.domain.center.name, speech)
+    work.save(
+        "lists",
+        name_lists(work.table("properties"), names, work.table("about"), settings.centers_per_neighbour),
+    )
+    tables = work.find("mined"), work.find("lists")
+    work.save_partitioned(alignment.align(work.spark, *tables, speech.plain_words, settings.min_score))
 
 
 def label(work: Work) -> None:
     settings, seed, center = work.config.label, work.config.seed, work.domain.center.name
-    clicks, aligned = kept_clicks(work), work.table("aligned")
-    share = ROLE_SAMPLE / work.size("log")
-    sample = datasets.gather_evidence(thinned(clicks, share, seed), thinned(aligned, share, seed), seed)
-    rows = collect_rows(sample).to_dicts()
-    labeller = Labeller(
-        rows, work.lexicon, work.speech, center, settings.held_out, settings.keyword_weight > 0
-    )
-    queries = work.save(
-        "queries", datasets.label_queries(datasets.gather_evidence(clicks, aligned, seed), labeller)
-    )
+    evidence = datasets.gather_evidence(kept_clicks(work), work.table("aligned"), seed)
+    sample = collect_table(thinned(evidence, ROLE_SAMPLE / work.size("log"), seed))
+    labeller = Labeller(sample, work.lexicon, work.speech, center, settings)
+    rows = work.size("log") + work.size("aligned")
+    work.save_partitioned(datasets.label_queries(evidence, rows, labeller, settings))
 
+    queries, implicit = work.table("queries"), work.table("implicit")
     work.save("explicit", datasets.explicit_set(queries, center, settings, seed))
-    implicit = work.save("implicit", datasets.implicit_set(queries, settings))
     work.save("patterns", datasets.rank_patterns(implicit))
-    work.save("slots", datasets.slot_set(queries))
     for name in ("explicit", "implicit", "slots"):
         work.count(name, queries, f"not_in_{name}")
     if beyond := work.counts["explicit"].get("kept", 0) - work.size("explicit"):

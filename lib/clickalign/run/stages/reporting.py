@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from clickalign.batches import collect_rows
 from clickalign.report.mistakes import mistakes_in
 from clickalign.report.page import funnel, render
 from clickalign.report.relations import describe_relations, top_patterns
@@ -15,7 +14,7 @@ SHOWN_URLS = 20
 
 def report(work: Work) -> None:
     config, metrics = work.config, work.find("metrics.json").read_json()
-    patterns = collect_rows(top_patterns(work.table("queries"))).to_dicts()
+    patterns = top_patterns(work.table("queries"))
     facts = work.records["build"]["counts"]["properties"]
     uses_phrases = config.examples.phrases > 0 and config.classifier.method == "tagged"
     unreached = pl.DataFrame(work.find("unreached").read_table())

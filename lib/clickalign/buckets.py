@@ -1,0 +1,85 @@
+"""A shuffle of whole Arrow tables. Spark moves a few large values, where it would take every row apart."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+from pyspark.sql import SparkSession
+from pyspark.sql import functions as F
+
+from clickalign.partitions import Partitioned
+from clickalign.storage import Location
+
+ROWS_PER_READ = 500_000
+_WRITING = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+
+
+class Routed(NamedTuple):
+    """`route` gives the rows of a batch that are to be sent, and the bucket of each. A row may go to several."""
+
+    table: Location
+    route: Callable[[pa.RecordBatch], tuple[NDArray[np.int64], NDArray[np.int64]]]
+    columns: list[str] | None = None
+
+
+def batches_of(file: Location, columns: list[str] | None, rows: int) -> Iterator[pa.RecordBatch]:
+    with pq.ParquetFile(file.path, filesystem=file.filesystem) as parquet:
+        yield from parquet.iter_batches(rows, columns=columns, use_threads=False)
+
+
+def in_buckets(
+    spark: SparkSession,
+    inputs: Sequence[Routed],
+    buckets: int,
+    function: Callable[..., Mapping[str, pa.Table]],
+) -> Partitioned:
+    """Calls `function` for each bucket, with its rows of each input."""
+    keys, tasks = _partition_keys(spark, buckets), max(buckets // 2, spark.sparkContext.defaultParallelism)
+    files = [(number, file) for number, each in enumerate(inputs) for file in each.table.files()]
+    empty = [each.table.read_schema().empty_table() for each in inputs]
+    empty = [
+        table.select(each.columns or table.column_names) for table, each in zip(empty, inputs, strict=True)
+    ]
+
+    def send(ids: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for number, file in (
+            part for batch in ids for task in batch["id"].to_pylist() for part in files[task::tasks]
+        ):
+            for batch in batches_of(file, inputs[number].columns, ROWS_PER_READ):
+                rows, bucket = inputs[number].route(batch)
+                order = np.argsort(bucket.astype(np.min_scalar_type(buckets)), kind="stable")
+                for key, chosen in zip(
+                    keys, np.split(rows[order], np.cumsum(np.bincount(bucket))), strict=False
+                ):
+                    if len(chosen):
+                        yield pa.record_batch(
+                            {"key": [key], "input": [number], "rows": _packed(batch.take(chosen))}
+                        )
+
+    def receive(packed: pa.Table) -> Mapping[str, pa.Table]:
+        tables = [[table] for table in empty]
+        for number, rows in zip(packed["input"].to_pylist(), packed["rows"], strict=True):
+            tables[number].append(pa.ipc.open_stream(rows.as_buffer()).read_all())
+        return function(*map(pa.concat_tables, tables))
+
+    sent = spark.range(tasks, numPartitions=tasks).mapInArrow(send, "key long, input long, rows binary")
+    return Partitioned(sent.repartition(buckets, "key"), receive)
+
+
+def _packed(batch: pa.RecordBatch) -> pa.Array:
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, batch.schema, options=_WRITING) as stream:
+        stream.write_batch(batch)
+    return pa.array([memoryview(sink.getvalue())], pa.binary())
+
+
+def _partition_keys(spark: SparkSession, partitions: int) -> list[int]:
+    """For each partition, a number that Spark's hash sends there."""
+    tried = spark.range(40 * partitions, numPartitions=1).select(
+        F.pmod(F.hash("id"), F.lit(partitions)), "id"
+    )
+    keys = dict(map(tuple, tried.collect()))
+    return [keys[partition] for partition in range(partitions)]
