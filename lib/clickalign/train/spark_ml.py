@@ -25,6 +25,8 @@ from clickalign.train.problems import Problem, Row, as_matrix, reduce_problem
 
 # The most features and rows that one label's problem keeps. Spark's trees make every row dense.
 PROBLEM_SIZE = {"logistic": (6_000, 12_000), "gbt": (150, 4_000)}
+# Past this many examples, the trees' problem grows with them.
+TREES_GROW_FROM = 50_000
 ITERATIONS = 60
 TREE_STEP = 0.3
 _SCHEMA = StructType().add("features", VectorUDT()).add("label", DoubleType()).add("weight", DoubleType())
@@ -34,8 +36,11 @@ def fit_classifier(
     spark: SparkSession, rows: Sequence[Row], settings: ClassifierSettings, seed: int
 ) -> Classifier:
     matrix = as_matrix(rows)
-    size = PROBLEM_SIZE[settings.algorithm]
-    problems = [reduce_problem(matrix, label, *size, seed) for label in range(len(matrix.labels))]
+    growth = max(1, len(rows) / TREES_GROW_FROM) if settings.algorithm == "gbt" else 1
+    features, most_rows = (round(size * growth) for size in PROBLEM_SIZE[settings.algorithm])
+    problems = [
+        reduce_problem(matrix, label, features, most_rows, seed) for label in range(len(matrix.labels))
+    ]
     used = np.unique(np.concatenate([problem.columns for problem in problems]))
     problems = [problem._replace(columns=np.searchsorted(used, problem.columns)) for problem in problems]
     if settings.algorithm == "logistic":
