@@ -43,6 +43,8 @@ _ALWAYS = {
     # NumPy's temporary arrays then reuse memory, where glibc would ask the system for new pages each time.
     "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
     "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(128 * 2**20),
+    # Arrow shares that memory, in place of holding a pool of its own.
+    "spark.executorEnv.ARROW_DEFAULT_MEMORY_POOL": "system",
 }
 _ON_ONE_MACHINE = {
     "spark.driver.host": "127.0.0.1",

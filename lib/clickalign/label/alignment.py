@@ -13,11 +13,12 @@ from clickalign.label.bucket import PAIR, align_bucket
 from clickalign.partitions import Partitioned, partition_count
 from clickalign.storage import Location
 
-ROWS_PER_BUCKET = 600_000
+# Such a bucket takes up to 1.5 GB in a Python worker.
+ROWS_PER_BUCKET = 300_000
 # What a list weighs in a bucket, in rows.
 ROWS_PER_LIST = 20
 # An entity with more queries is split over buckets, each with a copy of its lists.
-QUERIES_PER_SPLIT = 100_000
+QUERIES_PER_SPLIT = 50_000
 SAMPLED_PAIRS = 100_000
 
 

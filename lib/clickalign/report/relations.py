@@ -22,24 +22,23 @@ def top_patterns(queries: DataFrame) -> list[Row]:
     places = F.transform(
         "slots", lambda s: F.struct(*[s[name].alias(name) for name in ("start", "end", "slot")])
     )
+    relations = F.posexplode(F.concat(F.array(asked), F.array_distinct("slots.slot")))
     labelled = queries.where(F.col("not_in_explicit").isNull()).select(
-        "pattern",
-        F.array_distinct("slots.slot").alias(STATED),
-        F.when(asked.isNotNull(), F.array(asked)).alias(ASKED),
-        F.struct("clicks", "query", places.alias("slots")).alias("sample"),
+        "*", relations.alias("place", "relation")
     )
-    stated, asking = (
-        labelled.select(F.lit(use).alias("use"), F.explode(use).alias("relation"), "pattern", "sample")
-        for use in (STATED, ASKED)
+    uses = labelled.where(F.col("relation").isNotNull()).withColumn(
+        "use", F.when(F.col("place") == 0, ASKED).otherwise(STATED)
     )
-    uses, key = stated.union(asking), ["use", "relation", "pattern"]
+    key = ["use", "relation", "pattern"]
     totals = {(use, name): total for use, name, total in uses.groupBy("use", "relation").count().collect()}
     rank = F.row_number().over(Window.partitionBy("use", "relation").orderBy(F.desc("queries"), "pattern"))
     counted = uses.groupBy(*key).agg(F.count("*").alias("queries"))
     top = collect_rows(counted.withColumn("rank", rank).where(F.col("rank") <= TOP_PATTERNS))
     # Choosing a query needs a sort, so it waits until few patterns are left.
     chosen = uses.where(F.col("pattern").isin(top["pattern"].unique().to_list()))
-    samples = collect_rows(chosen.groupBy(*key).agg(F.max("sample").alias("sample")))
+    samples = collect_rows(
+        chosen.groupBy(*key).agg(F.max(F.struct("clicks", "query", places.alias("slots"))).alias("sample"))
+    )
     return [row | {"total": totals[row["use"], row["relation"]]} for row in top.join(samples, key).to_dicts()]
 
 
