@@ -101,7 +101,7 @@ def log_folder(data: Path, rows: int, skewed: bool = False) -> Path:
 
 
 def graph_file(data: Path, skewed: bool = False, copies: int = 1) -> Path:
-    """When skewed, the first film has 50,000 more subjects. Each copy has ids, pages and names of its own."""
+    """When skewed, the first film has 50,000 more subjects. Each further copy has ids, pages and names of its own."""
     file = data / f"graph-{copies}{'-skewed' * skewed}.nt"
     if not file.exists():
         data.mkdir(parents=True, exist_ok=True)
@@ -109,7 +109,7 @@ def graph_file(data: Path, skewed: bool = False, copies: int = 1) -> Path:
         if copies > 1:
             original = graph_file(data, skewed).read_bytes()
             with draft.open("wb") as out:
-                out.writelines(_copied(original, word.encode()) for word in vocabulary()[:copies])
+                out.writelines(_copied(original, word.encode()) for word in ["", *vocabulary()[1:copies]])
         else:
             first, *rest = invented_films()
             more = [

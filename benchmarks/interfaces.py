@@ -3,19 +3,16 @@
 import argparse
 import json
 import os
-import signal
-import socket
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-import requests
 from measure import print_table
 
 from clickalign import Parser
@@ -33,6 +30,7 @@ AWKWARD = [
 ]
 BATCH = 500
 ROOT = Path(__file__).resolve().parent.parent
+sys.path.append(str(ROOT / "scripts"))
 
 
 @contextmanager
@@ -43,40 +41,20 @@ def served(model: Path, scratch: Path) -> Iterator:
         MLFLOW_TRACKING_URI=f"sqlite:///{scratch}/mlflow.db", MLFLOW_DISABLE_TELEMETRY="true", PATH=bin
     )
     import mlflow
+    from loopback import model_server
 
     from clickalign.serve.pyfunc import log_model
 
     with mlflow.start_run(experiment_id=mlflow.create_experiment("interfaces", str(scratch / "artifacts"))):
         uri = log_model(model, ["movie"]).model_uri
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    serve = [
-        "mlflow",
-        "models",
-        "serve",
-        "-m",
-        uri,
-        "--env-manager=local",
-        "--host=127.0.0.1",
-        f"--port={port}",
-    ]
-    server = subprocess.Popen(serve, stdout=subprocess.DEVNULL, start_new_session=True)
-    session = requests.Session()
-    session.trust_env = False
+    with model_server(uri, scratch / "server.log", os.environ) as post:
 
-    def post(queries: list[str]) -> list[dict]:
-        body = {"dataframe_split": {"columns": ["query"], "data": [[query] for query in queries]}}
-        return session.post(f"http://127.0.0.1:{port}/invocations", json=body).json()["predictions"]
+        def parse(queries: list[str]) -> list[dict]:
+            body = {"dataframe_split": {"columns": ["query"], "data": [[query] for query in queries]}}
+            return post(body).json()["predictions"]
 
-    try:
-        while server.poll() is None:
-            with suppress(requests.ConnectionError):
-                post(["warm"])
-                break
-            time.sleep(0.2)
-        yield post
-    finally:
-        os.killpg(server.pid, signal.SIGTERM)
+        parse(["warm"])
+        yield parse
 
 
 def main() -> None:

@@ -55,12 +55,13 @@ def measured_run(config: Path, out: Path, *more: str) -> dict[str, dict[str, flo
 
 def _watch(run: subprocess.Popen, samples: list[Sample]) -> None:
     """Resident sizes, so pages that Python workers share count for each."""
-    driver = psutil.Process(run.pid)
+    driver, cpu = psutil.Process(run.pid), {}
     while run.poll() is None:
         with suppress(psutil.Error):
             family = [driver, *driver.children(recursive=True)]
             sizes = [each.memory_info().rss for each in family]
-            samples.append((sum(sizes), sizes[0], sum(sum(each.cpu_times()[:4]) for each in family)))
+            cpu |= {each.pid: sum(each.cpu_times()[:2]) for each in family}
+            samples.append((sum(sizes), sizes[0], sum(cpu.values())))
         time.sleep(1)
 
 

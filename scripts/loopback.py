@@ -1,4 +1,4 @@
-"""A Spark standalone cluster and an MLflow server on this machine's loopback, for the tests and the drill."""
+"""A Spark standalone cluster and MLflow's servers on this machine's loopback, for tests, benchmarks and the drill."""
 
 import json
 import os
@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pyspark
+import requests
 
 from clickalign.storage import Location
 
@@ -133,6 +134,31 @@ def mlflow_server(folder: Path, port: int) -> Iterator[str]:
     with started(command, folder / "log", os.environ | quiet):
         wait_for_line(folder / "log", "Application startup complete")
         yield f"http://{HOST}:{port}"
+
+
+@contextmanager
+def model_server(
+    model: object, log: Path, environment: Mapping[str, str]
+) -> Iterator[Callable[[object], requests.Response]]:
+    """A way to post JSON to `mlflow models serve`, as found on the environment's PATH."""
+    port = free_port()
+    command = [
+        "mlflow",
+        "models",
+        "serve",
+        "-m",
+        model,
+        "--env-manager=local",
+        "--host",
+        HOST,
+        "--port",
+        port,
+    ]
+    with started(command, log, environment) as server, requests.Session() as session:
+        wait_until(lambda: server.poll() is not None or "Uvicorn running" in log.read_text(), "the server")
+        assert server.poll() is None, log.read_text()
+        session.trust_env = False
+        yield lambda body: session.post(f"http://{HOST}:{port}/invocations", json=body)
 
 
 def datasets_of(out: Location) -> dict[str, list[str]]:

@@ -1,9 +1,5 @@
-import os
 import shutil
-import signal
-import socket
 import subprocess
-import time
 import venv
 from importlib.metadata import distribution
 from pathlib import Path
@@ -11,10 +7,8 @@ from pathlib import Path
 import mlflow
 import pandas as pd
 import pytest
-import requests
+from loopback import model_server
 from packaging.requirements import Requirement
-
-SERVER_START_SECONDS = 180
 
 
 @pytest.fixture(scope="module")
@@ -68,34 +62,8 @@ def invoke(artifacts, tmp_path_factory):
             ["python", "-c", f"import {module}"], env=environment, cwd=folder, capture_output=True
         )
         assert b"ModuleNotFoundError" in tried.stderr
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    serve = [
-        "mlflow",
-        "models",
-        "serve",
-        "-m",
-        artifacts,
-        "--env-manager=local",
-        "--host=127.0.0.1",
-        f"--port={port}",
-    ]
-    server = subprocess.Popen(serve, env=environment, cwd=folder, start_new_session=True)
-    try:
-        with requests.Session() as session:
-            session.trust_env, deadline = False, time.time() + SERVER_START_SECONDS
-            while True:
-                assert server.poll() is None and time.time() < deadline, "the server did not start"
-                try:
-                    session.get(f"http://127.0.0.1:{port}/ping")
-                    break
-                except requests.ConnectionError:
-                    time.sleep(0.2)
-            yield lambda body: session.post(f"http://127.0.0.1:{port}/invocations", json=body)
-    finally:
-        if server.poll() is None:
-            os.killpg(server.pid, signal.SIGTERM)
-        server.wait()
+    with model_server(artifacts, folder / "log", environment) as post:
+        yield post
 
 
 def test_the_logged_model_has_a_signature_an_example_and_no_pickle(artifacts):
