@@ -3,7 +3,9 @@
 import json
 import subprocess
 import sys
+from functools import partial
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 
 import pyarrow as pa
@@ -16,10 +18,11 @@ from pyspark.sql import functions as F
 from rapidfuzz import fuzz
 
 from clickalign.label.alignment import align
-from clickalign.label.lists import name_lists
+from clickalign.label.lists import list_readers, name_lists
 from clickalign.partitions import write_partitions
 from clickalign.run.work import Work
 
+PASSES = 4
 PEERS = {"skweak": (20_000, 1), "snorkel": (100_000, 2), "spark_nlp": (100_000, 2)}
 """The pairs that each is given, and the cores that it uses."""
 
@@ -61,8 +64,10 @@ def main() -> None:
     if not generated.exists():
         pq.write_table(pa.Table.from_pylist(list(islice(planted_pairs(), size))), generated)
     # Every job starts from each film's names, ready made.
-    films = work.table("entities").where("central")
-    lists = work.save("lists", name_lists(work.table("properties"), work.table("gazetteer"), films, 1))
+    films, properties = work.table("entities").where("central"), work.table("properties")
+    lists = work.save(
+        "lists", name_lists(properties, work.table("gazetteer"), list_readers(films, properties, 1))
+    )
     names = lists.select("center", F.inline("names")).select("center", "text", "relation").distinct()
     work.save("names", names.toDF("entity", "name", "relation"))
 
@@ -77,8 +82,8 @@ def main() -> None:
     cores, rows = work.spark.sparkContext.defaultParallelism, []
     for job, count in [(ours, size), (bare_shuffle, size), (row_udf, arguments.udf_pairs)]:
         pairs = first(count)
-        job(work, pairs, f"warm-{job.__name__}")
-        seconds, found = timed(lambda: job(work, pairs, job.__name__))  # noqa: B023
+        passes = [timed(partial(job, work, pairs, f"{job.__name__}-{number}")) for number in range(PASSES)]
+        seconds, found = min(passes, key=itemgetter(0))
         scores = ["", ""] if job is bare_shuffle else quality(pairs, found)
         rows.append([job.__name__, count, cores, seconds, *scores])
         print(*rows[-1], file=sys.stderr)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 from numpy.typing import NDArray
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
@@ -13,7 +12,6 @@ from pyspark.sql import functions as F
 from clickalign.partitions import Partitioned
 from clickalign.storage import Location
 
-ROWS_PER_READ = 500_000
 _WRITING = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
 
 
@@ -23,11 +21,6 @@ class Routed(NamedTuple):
     table: Location
     route: Callable[[pa.RecordBatch], tuple[NDArray[np.int64], NDArray[np.int64]]]
     columns: list[str] | None = None
-
-
-def batches_of(file: Location, columns: list[str] | None, rows: int) -> Iterator[pa.RecordBatch]:
-    with pq.ParquetFile(file.path, filesystem=file.filesystem) as parquet:
-        yield from parquet.iter_batches(rows, columns=columns, use_threads=False)
 
 
 def in_buckets(
@@ -48,7 +41,7 @@ def in_buckets(
         for number, file in (
             part for batch in ids for task in batch["id"].to_pylist() for part in files[task::tasks]
         ):
-            for batch in batches_of(file, inputs[number].columns, ROWS_PER_READ):
+            for batch in file.read_batches(inputs[number].columns):
                 rows, bucket = inputs[number].route(batch)
                 order = np.argsort(bucket.astype(np.min_scalar_type(buckets)), kind="stable")
                 for key, chosen in zip(

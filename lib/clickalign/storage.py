@@ -143,6 +143,12 @@ class Location:
     def read_table(self, columns: list[str] | None = None, filters: Any = None) -> pa.Table:
         return pq.read_table(self.path, columns=columns, filters=filters, filesystem=self.filesystem)
 
+    def read_batches(self, columns: list[str] | None, rows: int = 500_000) -> Iterator[pa.RecordBatch]:
+        """Of this Parquet file or table, one at a time."""
+        for part in self.files():
+            with pq.ParquetFile(part.path, filesystem=self.filesystem) as parquet:
+                yield from parquet.iter_batches(rows, columns=columns, use_threads=False)
+
     def read_schema(self) -> pa.Schema:
         """Of the Parquet table in this folder."""
         return pq.read_schema(self.files()[0].path, filesystem=self.filesystem)

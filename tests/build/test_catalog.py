@@ -1,7 +1,15 @@
+from collections import Counter
+
 import pytest
 
 from clickalign.batches import collect_rows
-from clickalign.build.catalog import build_entities, build_gazetteer, build_properties, build_urls
+from clickalign.build.catalog import (
+    build_entities,
+    build_gazetteer,
+    build_properties,
+    build_urls,
+    most_popular,
+)
 from clickalign.build.lexicon import compile_lexicon
 from clickalign.config.domain import Domain
 from clickalign.config.language import Language
@@ -79,3 +87,11 @@ def test_the_lexicon_finds_names_as_people_say_them(tables):
     for words, name in said.items():
         assert lexicon.name(lexicon.meanings(lexicon.key_of(words.split()))[0].value) == name
     assert [mention[:2] for mention in lexicon.mentions(["play", "the", "long", "road"])] == [(1, 4), (2, 4)]
+
+
+def test_a_cap_keeps_whole_lists_and_the_popular_first(spark):
+    rows = [(f"c{n}", 9 if n < 10 else 5 if n < 400 else 1) for n in range(500)] * 3
+    kept = Counter(map(tuple, most_popular(spark.createDataFrame(rows, ["center", "weight"]), 600).collect()))
+    weights = Counter(weight for _, weight in kept)
+    assert set(kept.values()) == {3} and (weights[9], weights[1]) == (10, 0)
+    assert 500 < kept.total() < 700

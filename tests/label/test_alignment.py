@@ -3,7 +3,7 @@ import pyarrow as pa
 
 from clickalign.label import alignment
 from clickalign.label.bucket import ALIGNED, PAIR
-from clickalign.label.lists import name_lists
+from clickalign.label.lists import list_readers, name_lists
 from clickalign.partitions import write_part, write_partitions
 from clickalign.storage import Location
 
@@ -36,7 +36,9 @@ def test_neighbours_read_their_most_popular_lists_in_any_number_of_buckets(spark
     catalog = spark.createDataFrame(PROPERTIES, ["center", "relation", "value", "text", "weight"])
     properties = catalog.withColumn("entity", catalog["value"]).localCheckpoint()
     gazetteer = catalog.select("relation", "value", "text").distinct()
-    name_lists(properties, gazetteer, properties.select("entity"), 2).write.parquet(str(folder / "lists"))
+    name_lists(properties, gazetteer, list_readers(properties.select("entity"), properties, 2)).write.parquet(
+        str(folder / "lists")
+    )
     pairs = [{"text": text, "entity": entity} for text, entity in EXPECTED]
     write_part(pa.Table.from_pylist(pairs, PAIR), folder / "mined", 0)
     write_part(PAIR.empty_table(), folder / "none", 0)

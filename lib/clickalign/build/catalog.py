@@ -69,6 +69,16 @@ def build_properties(triples: DataFrame, entities: DataFrame, domain: Domain) ->
     )
 
 
+def most_popular(properties: DataFrame, most: int) -> DataFrame:
+    """About `most` rows: the whole lists of the most popular central entities. Nothing large is sorted."""
+    for weight, count in sorted(properties.groupBy("weight").count().collect(), reverse=True):
+        if count > most:
+            drawn = F.pmod(F.xxhash64("center"), F.lit(count)) < most
+            return properties.where((F.col("weight") > weight) | ((F.col("weight") == weight) & drawn))
+        most -= count
+    return properties
+
+
 def build_urls(entities: DataFrame) -> DataFrame:
     """Each entity's pages. Its id counts as one, for logs whose clicks are on catalog ids."""
     listed = entities.select("entity", F.explode(F.array_append("urls", F.col("entity"))).alias("listed"))

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import SparkSession
 
-from clickalign.buckets import Routed, batches_of, in_buckets
+from clickalign.buckets import Routed, in_buckets
 from clickalign.label.arrays import Numbers, codes, look_up, numbers, ranges
 from clickalign.label.bucket import PAIR, align_bucket
 from clickalign.partitions import Partitioned, partition_count
@@ -62,7 +62,7 @@ def align(
 
 def _crowded(mined: Location, pairs: int, buckets: int) -> tuple[pa.Array, Numbers]:
     """The entities to split, and into how many parts. The first pairs will do, since no result depends on it."""
-    batches = (batch for file in mined.files() for batch in batches_of(file, ["entity"], SAMPLED_PAIRS))
+    batches = mined.read_batches(["entity"], SAMPLED_PAIRS)
     entity, distinct = codes(next(batches, {"entity": pa.array([], pa.string())})["entity"])
     splits = np.ceil(np.bincount(entity) * (pairs / max(1, len(entity)) / QUERIES_PER_SPLIT)).astype(np.int64)
     return distinct.filter(splits > 1), np.minimum(splits[splits > 1], buckets)

@@ -19,15 +19,12 @@ def with_plurals(gazetteer: DataFrame, center: str, speech: Speech) -> DataFrame
     return gazetteer.unionByName(plurals.where(F.col("text") != "").join(gazetteer, "text", "left_anti"))
 
 
-def name_lists(properties: DataFrame, gazetteer: DataFrame, entities: DataFrame, most: int) -> DataFrame:
-    """Each central entity's `names`, which are all spellings of its values, and their `readers`.
+def list_readers(entities: DataFrame, properties: DataFrame, most: int) -> DataFrame:
+    """(entity, center, roles): whose lists each entity's queries are matched against.
 
-    Readers are those of the `entities` whose queries are matched against the list. A central entity reads its
-    own. A neighbour reads the lists of the `most` most popular central entities that reach it, and `roles` says
-    by which relations, joined by "|".
+    A central entity has its own list. A neighbour has the lists of the `most` most popular central entities that
+    reach it, and `roles` says by which relations, joined by "|".
     """
-    spelled = properties.select("center", "relation", "value").join(gazetteer, ["relation", "value"], "inner")
-    name = F.struct("text", "relation", "value", (F.col("value") == F.col("center")).alias("of_center"))
     reaching = properties.join(entities, "entity", "left_semi").repartition("entity")
     reach = reaching.groupBy(*quick_key("entity", "center"), "weight").agg(
         F.array_join(F.array_sort(F.collect_set("relation")), "|").alias("roles")
@@ -35,10 +32,24 @@ def name_lists(properties: DataFrame, gazetteer: DataFrame, entities: DataFrame,
     own_first = Window.partitionBy(*quick_key("entity")).orderBy(
         F.col("center") != F.col("entity"), F.desc("weight"), "center"
     )
-    readers = reach.withColumn("rank", F.row_number().over(own_first)).where(F.col("rank") <= most)
-    both = spelled.select("center", name.alias("name")).unionByName(
+    ranked = reach.withColumn("rank", F.row_number().over(own_first))
+    return ranked.where(F.col("rank") <= most).select("entity", "center", "roles")
+
+
+def name_lists(properties: DataFrame, gazetteer: DataFrame, readers: DataFrame) -> DataFrame:
+    """For each central entity that has `readers`, those and its `names`: every spelling of every value."""
+    read = properties.select("center", "relation", "value").join(
+        readers.select("center").distinct(), "center", "left_semi"
+    )
+    name = F.struct("text", "relation", "value", (F.col("value") == F.col("center")).alias("of_center"))
+    names = read.join(gazetteer, ["relation", "value"], "inner").select("center", name.alias("name"))
+    both = names.unionByName(
         readers.select("center", F.struct("entity", "roles").alias("reader")), allowMissingColumns=True
     )
     gathered = [F.collect_list(column).alias(f"{column}s") for column in ("name", "reader")]
-    lists = both.repartition("center").groupBy(*quick_key("center")).agg(*gathered)
-    return lists.select("center", "names", "readers").where(F.size("readers") > 0)
+    return (
+        both.repartition("center")
+        .groupBy(*quick_key("center"))
+        .agg(*gathered)
+        .select("center", "names", "readers")
+    )

@@ -1,40 +1,39 @@
-"""Compiling the catalog and the click counts into the link index."""
+"""Compiling the catalog into the model's link index, and into the graph that `ask` reads.
+
+Tables come in batches and are held as categories, which takes a fraction of the memory of their strings.
+"""
+
+import io
+from collections.abc import Iterable
 
 import marisa_trie
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from clickalign.config.domain import Domain
 from clickalign.model.lexicon import Lexicon
 from clickalign.model.link_index import LinkIndex, literal_target
 from clickalign.model.years import YEAR_IN_TEXT
 
+PROPERTY_COLUMNS = ["center", "relation", "entity", "name"]
+TRIPLE_COLUMNS = ["predicate", "subject", "object", "literal"]
+
 
 def compile_link_index(
-    properties: pl.DataFrame, clicks: pl.DataFrame, lexicon: Lexicon, domain: Domain
+    properties: Iterable[pa.RecordBatch], clicks: pl.DataFrame, lexicon: Lexicon, domain: Domain
 ) -> LinkIndex:
-    """`properties` has center, relation, entity and name. `clicks` has entity and clicks."""
-
-    def of_kind(kind: str) -> pl.DataFrame:
-        names = [name for name, relation in domain.relations.items() if relation.kind == kind]
-        return properties.filter(pl.col("relation").is_in(names + [domain.center.name] * (kind == "name")))
-
-    def literal(name: pl.Expr) -> pl.Expr:
-        return pl.format(literal_target("{}", "{}"), "relation", name)
-
-    year = pl.col("name").str.extract(YEAR_IN_TEXT, 2)
-    pairs = pl.concat(
-        [
-            of_kind("name").select("center", target=pl.coalesce("entity", literal(pl.col("name")))),
-            of_kind("date").select("center", target=literal(year)),
-            of_kind("date").select("center", target=literal(year.str.head(3) + "0s")),
-        ]
-    ).drop_nulls()
-    targets = marisa_trie.Trie(pairs["target"].unique().sort().to_list())
-    numbered = pl.DataFrame(targets.items(), {"target": pl.String, "number": pl.Int32}, orient="row")
+    """`clicks` has entity and clicks."""
+    pairs = pl.concat(_targets(pl.DataFrame(batch), domain).cast(pl.Categorical) for batch in properties)
+    targets = marisa_trie.Trie(pairs["target"].unique().cast(pl.String).sort().to_list())
+    numbered = pl.DataFrame({"target": targets.keys()}, {"target": pl.String}).with_columns(
+        number=pl.Series((number for _, number in targets.iteritems()), dtype=pl.Int32)
+    )
+    centers = pairs.select(pl.col("center").unique().sort()).with_row_index("rank", offset=1)
     postings = (
-        pairs.join(numbered, "target", "inner")
-        .select("number", pl.col("center").rank("dense").cast(pl.Int32))
+        pairs.join(numbered.cast({"target": pl.Categorical}), "target", "inner")
+        .join(centers, "center", "inner")
+        .select("number", center=pl.col("rank").cast(pl.Int32))
         .unique()
         .sort("number", "center")
     )
@@ -45,3 +44,37 @@ def compile_link_index(
         "clicks": clicked["clicks"].fill_null(0).cast(pl.Int64).to_numpy(),
     }
     return LinkIndex(targets, marisa_trie.Trie([key[::-1] for key in lexicon.keys]), arrays)
+
+
+def _targets(properties: pl.DataFrame, domain: Domain) -> pl.DataFrame:
+    def of_kind(kind: str) -> pl.DataFrame:
+        names = [name for name, relation in domain.relations.items() if relation.kind == kind]
+        return properties.filter(pl.col("relation").is_in(names + [domain.center.name] * (kind == "name")))
+
+    def literal(name: pl.Expr) -> pl.Expr:
+        return pl.format(literal_target("{}", "{}"), "relation", name)
+
+    year = pl.col("name").str.extract(YEAR_IN_TEXT, 2)
+    return pl.concat(
+        [
+            of_kind("name").select("center", target=pl.coalesce("entity", literal(pl.col("name")))),
+            of_kind("date").select("center", target=literal(year)),
+            of_kind("date").select("center", target=literal(year.str.head(3) + "0s")),
+        ]
+    ).drop_nulls()
+
+
+def compile_graph(triples: Iterable[pa.RecordBatch], domain: Domain) -> bytes:
+    """A Parquet file of the triples that a question can reach."""
+    wanted = pl.col("predicate").is_in(sorted(domain.model_copy(update={"urls": []}).predicates()))
+    held = pl.concat(
+        pl.DataFrame(batch).filter(wanted).cast({pl.String: pl.Categorical}) for batch in triples
+    )
+    # A table's cell is a literal even where it holds another table's id.
+    paths = [path for relation in domain.relations.values() for path in relation.path]
+    steps = [predicate for path in paths for predicate, _ in domain.steps(path)]
+    is_id = pl.col("predicate").is_in(steps) & pl.col("object").is_in(pl.col("subject").unique().implode())
+    ordered = held.with_columns(pl.col("literal") & ~is_id).sort(TRIPLE_COLUMNS)
+    content = io.BytesIO()
+    ordered.select(TRIPLE_COLUMNS).lazy().cast({pl.Categorical: pl.String}).sink_parquet(content)
+    return content.getvalue()

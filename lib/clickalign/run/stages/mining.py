@@ -7,7 +7,7 @@ from clickalign.errors import UserError
 from clickalign.label import alignment, datasets
 from clickalign.label.labeller import Labeller
 from clickalign.label.links import with_link_counts
-from clickalign.label.lists import name_lists, with_plurals
+from clickalign.label.lists import list_readers, name_lists, with_plurals
 from clickalign.mine.candidates import entity_pages, listed_pages, mine_queries
 from clickalign.mine.log import page_totals
 from clickalign.mine.walk import seed_queries, walk_to_pages
@@ -54,12 +54,12 @@ def _refuse_if_graph_lists_urls(work: Work) -> None:
 
 
 def align(work: Work) -> None:
-    settings, speech = work.config.align, work.speech
-    names = with_plurals(work.table("gazetteer"), work.domain.center.name, speech)
-    work.save(
-        "lists",
-        name_lists(work.table("properties"), names, work.table("about"), settings.centers_per_neighbour),
+    settings, speech, properties = work.config.align, work.speech, work.table("properties")
+    readers = work.save(
+        "readers", list_readers(work.table("about"), properties, settings.centers_per_neighbour)
     )
+    names = with_plurals(work.table("gazetteer"), work.domain.center.name, speech)
+    work.save("lists", name_lists(properties, names, readers))
     tables = work.find("mined"), work.find("lists")
     work.save_partitioned(alignment.align(work.spark, *tables, speech.plain_words, settings.min_score))
 

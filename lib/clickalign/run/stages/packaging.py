@@ -1,54 +1,43 @@
 """The stages that put the model folder together."""
 
-import io
 from importlib.metadata import version
 
-import polars as pl
 from pyspark.sql import functions as F
 
 from clickalign.ask.store import GRAPH_FILE, MAX_TRIPLES
 from clickalign.batches import collect_rows
+from clickalign.build.catalog import most_popular
 from clickalign.model.link_index import LinkIndex
 from clickalign.model.manifest import with_manifest
 from clickalign.model.parser import Parser
 from clickalign.model.relations import RelationDetector
 from clickalign.model.tagger import Tagger
 from clickalign.run.work import KEPT, Work
-from clickalign.serve.indexing import compile_link_index
+from clickalign.serve.indexing import PROPERTY_COLUMNS, TRIPLE_COLUMNS, compile_graph, compile_link_index
 
-# Past this many, linking knows the properties of the most popular central entities only.
+# Past about this many, linking knows the properties of the most popular central entities only.
 MAX_PROPERTIES = 10_000_000
 MAX_CLICKED = 2_000_000
 
 
 def links(work: Work) -> None:
     """Writes the link index, and the part of the graph that `ask` can reach."""
-    columns, total = ["center", "relation", "entity", "name"], work.size("properties")
-    if total <= MAX_PROPERTIES:
-        properties = pl.DataFrame(work.find("properties").read_table(columns))
-    else:
-        popular = work.table("properties").orderBy(F.desc("weight"), *columns).limit(MAX_PROPERTIES)
-        properties = collect_rows(popular.select(*columns))
+    total = work.size("properties")
+    linked = "popular" if total > MAX_PROPERTIES else "properties"
+    if total > MAX_PROPERTIES:
+        work.save(linked, most_popular(work.table("properties"), MAX_PROPERTIES).select(*PROPERTY_COLUMNS))
     clicks = work.table("mined").groupBy("entity").agg(F.sum("clicks").alias("clicks"))
     clicked = collect_rows(clicks.orderBy(F.desc("clicks"), "entity").limit(MAX_CLICKED))
+    properties = work.find(linked).read_batches(PROPERTY_COLUMNS)
     work.write(compile_link_index(properties, clicked, work.lexicon, work.domain).to_files())
     work.counts["properties"] = {
-        KEPT: len(properties),
-        "past the link index's limit": total - len(properties),
+        KEPT: work.size(linked),
+        "past the link index's limit": total - work.size(linked),
     }
-
     if work.size("triples") <= MAX_TRIPLES:
-        wanted = sorted(work.domain.model_copy(update={"urls": []}).predicates())
-        columns = ["predicate", "subject", "object", "literal"]
-        triples = pl.DataFrame(work.find("triples").read_table(columns, [("predicate", "in", wanted)]))
-        content = io.BytesIO()
-        # A table's cell is a literal even where it holds another table's id.
-        paths = [path for relation in work.domain.relations.values() for path in relation.path]
-        steps = [predicate for path in paths for predicate, _ in work.domain.steps(path)]
-        is_id = pl.col("predicate").is_in(steps) & pl.col("object").is_in(pl.col("subject").implode())
-        triples = triples.with_columns(pl.col("literal") & ~is_id)
-        triples.sort(columns).write_parquet(content)
-        work.write({GRAPH_FILE: content.getvalue()})
+        work.write(
+            {GRAPH_FILE: compile_graph(work.find("triples").read_batches(TRIPLE_COLUMNS), work.domain)}
+        )
 
 
 def model(work: Work) -> None:
