@@ -64,7 +64,7 @@ def test_neighbours_read_their_most_popular_lists_in_any_number_of_buckets(spark
 
 def test_a_crowded_entity_is_spread_over_buckets_and_its_list_follows():
     homes = alignment.Homes(8, pa.array(["hub"]), np.array([3]))
-    _, buckets = homes.of_pairs(pa.record_batch({"entity": ["hub"] * 9 + ["quiet"] * 9}))
-    assert (len(set(buckets[:9])), len(set(buckets[9:]))) == (3, 1)
+    rows, buckets = homes.of_pairs(pa.record_batch({"entity": ["hub"] * 9 + ["quiet"] * 9}))
+    assert (len(set(buckets[rows < 9])), len(set(buckets[rows >= 9]))) == (3, 1)
     rows, copies = homes.of_lists(pa.record_batch({"readers": [[{"entity": "hub"}, {"entity": "quiet"}]]}))
     assert not rows.any() and sorted(copies) == sorted(set(buckets))

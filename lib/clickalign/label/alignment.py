@@ -30,8 +30,10 @@ class Homes(NamedTuple):
     splits: Numbers
 
     def of_pairs(self, pairs: pa.RecordBatch) -> tuple[Numbers, Numbers]:
-        rows, (home, splits) = np.arange(len(pairs)), self._of(pairs["entity"])
-        return rows, (home + rows % splits) % self.buckets
+        """An entity's pairs stay together, which makes them quicker to compress and to match."""
+        home, splits = self._of(pairs["entity"])
+        rows = np.argsort(home.astype(np.uint16), kind="stable")
+        return rows, ((home + np.arange(len(pairs)) % splits) % self.buckets)[rows]
 
     def of_lists(self, lists: pa.RecordBatch) -> tuple[Numbers, Numbers]:
         """A list goes once to each bucket that needs it, however many of the bucket's entities read it."""

@@ -37,6 +37,10 @@ def is_in(keys: Numbers, table: Numbers) -> Flags:
     return pd.Index(keys, copy=False).isin(table)
 
 
+def first_seen(values: Numbers) -> Flags:
+    return ~pd.Index(values, copy=False).duplicated()
+
+
 def bounds_of(sizes: NDArray[Any]) -> Numbers:
     """Where each of these runs starts, and where the last ends."""
     bounds = np.zeros(len(sizes) + 1, dtype=np.int64)

@@ -10,6 +10,7 @@ from clickalign.label.arrays import (
     Numbers,
     as_lists,
     codes,
+    first_seen,
     is_in,
     join,
     look_up,
@@ -121,7 +122,7 @@ def _matches(queries: Texts, spans: Spans, name: Numbers, meanings: list[pa.Arra
     same = name
     for column in meanings[1:]:
         same = codes(same * len(name) + codes(column)[0])[0]
-    distinct = np.unique(same, return_index=True)[1]
+    distinct = np.flatnonzero(first_seen(same))
     span, meaning = join(spans.name, name[distinct])
     found = spans.take(span)
     spelling, *rest = (column.take(distinct[meaning]) for column in meanings)

@@ -104,7 +104,7 @@ class Evidence:
         word[self.span_start], shown[self.span_start] = len(self.vocabulary) + label, True
         vocabulary = pa.concat_arrays([self.vocabulary, pa.array([f"[{name}]" for name in labels])])
         bounds = bounds_of(shown)[self.words.bounds]
-        return as_strings(vocabulary, word[shown], bounds[queries], np.diff(bounds)[queries], " ")
+        return as_strings(vocabulary, word[shown], bounds[queries], np.diff(bounds)[queries])
 
     def slot_options(self) -> tuple[Numbers, Numbers]:
         """Each span with each of its relations."""

@@ -13,6 +13,7 @@ from clickalign.label.arrays import (
     Reals,
     bounds_of,
     codes,
+    first_seen,
     is_in,
     join,
     look_up,
@@ -98,6 +99,10 @@ def _edge(names: Texts, chosen: Numbers, at_end: int) -> Numbers:
     return names.word[names.bounds[chosen + at_end] - at_end]
 
 
+def _spelling(names: Texts, chosen: Numbers, words: pa.Array) -> pa.Array:
+    return as_strings(words, names.word, names.bounds[chosen], names.sizes[chosen])
+
+
 def _exact(queries: Texts, names: Texts, vocabulary: Vocabulary) -> Spans:
     """Walks all queries down a trie of each owner's names at once, a word at a time."""
     name, name_node = np.arange(len(names.owner)), names.owner
@@ -162,21 +167,24 @@ def _windows(
             windows.append(Spans(start, size, fitting, best).take(np.flatnonzero(worth)))
     found = concatenated(windows)
     known, tried = (queries.row[spans.start] * len(lengths) + spans.name for spans in (exact, found))
-    return found.take(~is_in(tried, known))
+    # A window that both starts and ends as its name is there twice.
+    once = first_seen((found.start * len(lengths) + found.name) * 3 + found.size % 3)
+    return found.take(once & ~is_in(tried, known))
 
 
 def _scored(windows: Spans, queries: Texts, names: Texts, words: pa.Array, min_score: float) -> Spans:
-    def spelled(spans: Spans, words: pa.Array, between: str) -> tuple[pa.Array, pa.Array]:
-        typed = as_strings(words, queries.word, spans.start, spans.size, between)
-        meant = as_strings(words, names.word, names.bounds[spans.name], names.sizes[spans.name], between)
-        return typed, meant
-
-    typed, meant = (each.to_numpy(zero_copy_only=False).tolist() for each in spelled(windows, words, " "))
-    scores = process.cpdist(typed, meant, scorer=fuzz.ratio, score_cutoff=min_score, dtype=np.float64)
-    close = windows._replace(score=np.asarray(scores)).take(np.flatnonzero(scores))
+    spelled = [
+        as_strings(words, queries.word, windows.start, windows.size),
+        _spelling(names, windows.name, words),
+    ]
+    typed, meant = (each.to_numpy(zero_copy_only=False).tolist() for each in spelled)
+    scores = np.asarray(
+        process.cpdist(typed, meant, scorer=fuzz.ratio, score_cutoff=min_score, dtype=np.float64)
+    )
+    close = np.flatnonzero(scores)
     # Another number is another thing, however alike the rest is.
-    digits = pc.replace_substring_regex(words, r"\P{Nd}+", "")
-    return close.take(np.asarray(pc.equal(*spelled(close, digits, ""))))
+    digits = [pc.replace_substring_regex(each.take(close), r"\P{Nd}+", "") for each in spelled]
+    return windows._replace(score=scores).take(close[np.asarray(pc.equal(*digits))])
 
 
 def _without_overlaps(
@@ -191,9 +199,7 @@ def _without_overlaps(
 
     left = np.flatnonzero(~kept)
     rivals = spans.take(left)
-    spelling = as_strings(
-        vocabulary.words, names.word, names.bounds[rivals.name], names.sizes[rivals.name], " "
-    )
+    spelling = _spelling(names, rivals.name, vocabulary.words)
     matching = lengths[rivals.name] * (2 * rivals.score - 100)
     order = pa.table([-matching, rivals.start, rivals.size, spelling], ["a", "b", "c", "d"])
     left = left[numbers(pc.sort_indices(order, [(name, "ascending") for name in order.column_names]))]

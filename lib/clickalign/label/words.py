@@ -51,8 +51,6 @@ def among(vocabulary: pa.Array, words: Collection[str]) -> Flags:
     return np.asarray(pc.is_in(vocabulary, value_set=pa.array(words, pa.string())))
 
 
-def as_strings(
-    vocabulary: pa.Array, words: Numbers, starts: Numbers, sizes: Numbers, between: str
-) -> pa.Array:
+def as_strings(vocabulary: pa.Array, words: Numbers, starts: Numbers, sizes: Numbers) -> pa.Array:
     runs = vocabulary.take(words[ranges(starts, sizes)])
-    return pc.binary_join(pa.ListArray.from_arrays(bounds_of(sizes).astype(np.int32), runs), between)
+    return pc.binary_join(pa.ListArray.from_arrays(bounds_of(sizes).astype(np.int32), runs), " ")
