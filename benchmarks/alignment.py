@@ -17,10 +17,10 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from rapidfuzz import fuzz
 
-from clickalign.label.alignment import align
-from clickalign.label.lists import list_readers, name_lists
-from clickalign.partitions import write_partitions
+from clickalign.align.lists import list_readers, name_lists
+from clickalign.align.routing import align
 from clickalign.run.work import Work
+from clickalign.spark.partitions import write_partitions
 
 PASSES = 4
 PEERS = {"skweak": (20_000, 1), "snorkel": (100_000, 2), "spark_nlp": (100_000, 2)}

@@ -10,7 +10,7 @@ from typing import TypeVar
 from clickalign.config.loading import load_config
 from clickalign.run.runner import input_bytes
 from clickalign.run.work import Work
-from clickalign.session import start_spark
+from clickalign.spark.session import start_spark
 from clickalign.storage import Location
 
 Result = TypeVar("Result")

@@ -10,10 +10,10 @@ from pyspark.ml.feature import CountVectorizer
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from clickalign.batches import sample
 from clickalign.config.settings import ClassifierSettings
 from clickalign.model.relations import RelationFeatures
 from clickalign.run.work import Work
+from clickalign.spark.batches import sample
 from clickalign.train.problems import Row
 from clickalign.train.samples import collect_examples
 from clickalign.train.spark_ml import ITERATIONS, TREE_STEP, fit_classifier

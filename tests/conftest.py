@@ -15,7 +15,7 @@ ROOT = Path(__file__).parent.parent
 @pytest.fixture(scope="session")
 def spark(tmp_path_factory):
     from clickalign.config.machine import SparkSettings
-    from clickalign.session import start_spark
+    from clickalign.spark.session import start_spark
 
     conf = {"spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse"))}
     return start_spark(SparkSettings(master="local[2]", memory="2g", conf=conf))

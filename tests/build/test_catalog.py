@@ -2,7 +2,6 @@ from collections import Counter
 
 import pytest
 
-from clickalign.batches import collect_rows
 from clickalign.build.catalog import (
     build_entities,
     build_gazetteer,
@@ -14,6 +13,7 @@ from clickalign.build.lexicon import compile_lexicon
 from clickalign.config.domain import Domain
 from clickalign.config.language import Language
 from clickalign.config.loading import built_in
+from clickalign.spark.batches import collect_rows
 from clickalign.text.speech import Speech
 
 DOMAIN = Domain(

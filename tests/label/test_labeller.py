@@ -5,8 +5,8 @@ import random
 import pyarrow as pa
 import pytest
 
+from clickalign.align.bucket import ALIGNED
 from clickalign.config.settings import LabelSettings
-from clickalign.label.bucket import ALIGNED
 from clickalign.label.datasets import implicit_set, slot_set
 from clickalign.label.labeller import NO_ENTITY, Labeller
 from clickalign.model.example import Slot, delexicalised, tags_of

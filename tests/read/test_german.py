@@ -1,6 +1,6 @@
+from clickalign.align.lists import with_plurals
 from clickalign.cli import main
 from clickalign.config.loading import load_config
-from clickalign.label.lists import with_plurals
 from clickalign.text.speech import Speech
 from clickalign.text.tokens import words_of
 

@@ -4,7 +4,6 @@ from collections import Counter
 
 import pytest
 
-from clickalign.batches import collect_rows
 from clickalign.config.domain import Domain
 from clickalign.config.sources import ClickSource, GraphSource
 from clickalign.errors import UserError
@@ -12,6 +11,7 @@ from clickalign.read.clicks import read_clicks
 from clickalign.read.graph import read_triples
 from clickalign.read.sample import sample_clicks, sample_graph
 from clickalign.read.schema import discover_relations
+from clickalign.spark.batches import collect_rows
 
 DOMAIN = Domain(center={"name": "book", "type": "s:Book"}, types=["rdf:type"])
 EVENT = {"action_name": "click", "client_id": "c1", "event_attributes": {"object": {"object_id": "b1"}}}

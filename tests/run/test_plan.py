@@ -62,7 +62,7 @@ def test_an_edit_that_keeps_the_size_of_a_log_is_noticed(sample_config, tmp_path
 
 def test_new_code_outdates_the_stages_that_run_it(sample_config, tmp_path, monkeypatch):
     before, package = keys_of(sample_config), shutil.copytree(planning.PACKAGE, tmp_path / "clickalign")
-    with (package / "label/matching.py").open("a") as file:
+    with (package / "align/matching.py").open("a") as file:
         file.write("\n")
     monkeypatch.setattr(planning, "PACKAGE", package)
     monkeypatch.setattr(planning, "_digest", planning._digest.__wrapped__)

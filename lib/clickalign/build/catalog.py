@@ -3,9 +3,9 @@
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from clickalign.batches import quick_key, with_text
 from clickalign.build.paths import follow
 from clickalign.config.domain import Domain
+from clickalign.spark.batches import quick_key, with_text
 from clickalign.text.tokens import normalise
 from clickalign.text.urls import canonical_url
 

@@ -39,7 +39,7 @@ def _parse_table(arguments: argparse.Namespace) -> None:
 
     from clickalign.config.machine import SparkSettings
     from clickalign.serve.batch import parse_table
-    from clickalign.session import start_spark
+    from clickalign.spark.session import start_spark
 
     parse_table(
         start_spark(SparkSettings()), arguments.table, arguments.model, arguments.out, arguments.column

@@ -1,1 +1,1 @@
-"""Alignment of queries with property lists, and the datasets made from it."""
+"""From aligned names to each query's labels, and the datasets."""

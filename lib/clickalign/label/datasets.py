@@ -6,12 +6,12 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from clickalign.batches import lot
+from clickalign.align.arrays import codes, numbers, ranges, whole
 from clickalign.config.settings import LabelSettings
-from clickalign.label.arrays import codes, numbers, ranges, whole
 from clickalign.label.labeller import Labeller
 from clickalign.mine.graph import UNITS, in_units
-from clickalign.partitions import Partitioned, partition_count
+from clickalign.spark.batches import lot
+from clickalign.spark.partitions import Partitioned, partition_count
 
 ROWS_PER_PARTITION = 400_000
 _PROVENANCE = ("entity", "url", "source")

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clickalign.label.arrays import (
+from clickalign.align.arrays import (
     Flags,
     Numbers,
     as_lists,
@@ -19,7 +19,7 @@ from clickalign.label.arrays import (
     ranges,
     whole,
 )
-from clickalign.label.words import among, as_strings, number_words
+from clickalign.align.words import among, as_strings, number_words
 from clickalign.text.speech import Speech
 
 QUERY_COLUMNS = ["query", "text", "clicks", "first_seen", "lot"]

@@ -1,31 +1,25 @@
 """Each query's labels: its slots, what it asks for, and why it is left out of a dataset."""
 
 from collections.abc import Callable
-from itertools import chain
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from clickalign.config.settings import LabelSettings
-from clickalign.label.arrays import (
+from clickalign.align.arrays import (
     Flags,
     Numbers,
     Reals,
-    as_lists,
-    bounds_of,
     codes,
-    numbers,
     opens,
-    ranges,
     whole,
 )
+from clickalign.config.settings import LabelSettings
 from clickalign.label.evidence import Evidence
 from clickalign.label.roles import Choices, RoleModel
+from clickalign.label.slots import slots_in_roles
 from clickalign.label.split import Split
 from clickalign.model.lexicon import Lexicon
 from clickalign.text.speech import Speech
-from clickalign.text.tokens import offsets_of
 
 NO_ENTITY = "no click reached an entity"
 _CLICK = ["entity", "url", "source", "weight"]
@@ -66,7 +60,7 @@ class Labeller:
             {name: queries[name] for name in ("query", "text", "clicks")}
             | {name: page[name] for name in _CLICK}
             | {
-                "slots": _slots(evidence, role),
+                "slots": slots_in_roles(evidence, role),
                 "pattern": evidence.patterns(np.arange(len(queries)), role, self.relations),
                 "asked": self._asked(evidence),
                 "natural": evidence.natural,
@@ -111,42 +105,6 @@ def _choices(
     """The spans or queries that own the wanted options, and a choice for each."""
     choice, owners = codes(owner[wanted])
     return owners, Choices(choice, role[wanted], contexts(owners))
-
-
-def _slots(evidence: Evidence, role: Numbers) -> pa.ListArray:
-    """Of a span's values in its role, the slot has the one that sorts first."""
-    fits = evidence.relation[evidence.candidate] == role[evidence.candidate_span]
-    span, match = evidence.candidate_span[fits], evidence.candidate[fits]
-    tied = np.flatnonzero(np.bincount(span)[span] > 1)
-    values = pa.table({"span": span[tied], "value": evidence.matches.field("value").take(match[tied])})
-    match[tied] = match[tied][
-        numbers(pc.sort_indices(values, [("span", "ascending"), ("value", "ascending")]))
-    ]
-    match = match[opens(span)]
-
-    def field(name: str) -> pa.Array:
-        return evidence.matches.field(name).take(match)
-
-    starts, ends = _word_offsets(evidence)
-    last_word = evidence.span_start + evidence.last - evidence.first - 1
-    fields = {"slot": field("relation"), "start": starts[evidence.span_start], "end": ends[last_word]}
-    fields |= {name: field(name) for name in ("first", "last", "name", "value", "score")}
-    slots = pa.StructArray.from_arrays(fields.values(), list(fields))
-    return as_lists(evidence.span_query, len(evidence.queries), slots)
-
-
-def _word_offsets(evidence: Evidence) -> np.ndarray:
-    """Where each word starts and ends in its query as typed. Most are typed as they are normalised."""
-    words, typed = evidence.words, evidence.queries["query"]
-    letters = numbers(pc.utf8_length(evidence.vocabulary))[words.word]
-    before = bounds_of(letters + 1)
-    starts = before[:-1] - np.repeat(before[words.bounds[:-1]], words.sizes)
-    offsets = np.array([starts, starts + letters], dtype=np.int32)
-    differs = np.asarray(pc.not_equal(pc.ascii_lower(typed), evidence.queries["text"]))
-    other = np.flatnonzero(differs & evidence.has_slots)
-    found = chain.from_iterable(map(offsets_of, typed.take(other).to_pylist()))
-    offsets[:, ranges(words.bounds[other], words.sizes[other])] = np.array(list(found)).reshape(-1, 2).T
-    return offsets
 
 
 def _or_null(positions: Numbers) -> pa.Array:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clickalign.label.arrays import Numbers, Reals, first_of, highest, look_up, numbers, ranges
+from clickalign.align.arrays import Numbers, Reals, first_of, highest, look_up, numbers, ranges
 
 ROUNDS = 3
 LEAST_PRIOR = 0.05

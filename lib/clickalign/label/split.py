@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clickalign.label.arrays import Flags
+from clickalign.align.arrays import Flags
 
 # With a smaller share of natural-language-like queries, keyword queries are held out too.
 FEWEST_NATURAL = 0.2

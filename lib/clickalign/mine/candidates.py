@@ -3,9 +3,9 @@
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from clickalign.batches import quick_key
 from clickalign.config.settings import WalkSettings
 from clickalign.mine.graph import UNITS, click_graph, in_units, two_steps
+from clickalign.spark.batches import quick_key
 
 # A page that more entities list is a studio's or a shop's home page, and about none of them.
 MAX_ENTITIES_PER_PAGE = 5

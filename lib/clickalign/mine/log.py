@@ -3,7 +3,7 @@
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from clickalign.batches import quick_key
+from clickalign.spark.batches import quick_key
 
 
 def aggregate_clicks(rows: DataFrame, min_clicks: int) -> DataFrame:

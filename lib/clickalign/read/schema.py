@@ -3,9 +3,9 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from clickalign.batches import collect_rows
 from clickalign.config.domain import Domain
 from clickalign.read.survey import with_relations
+from clickalign.spark.batches import collect_rows
 
 SURVEYED_ENTITIES = 2_000
 MAX_TRIPLES = 1_000_000

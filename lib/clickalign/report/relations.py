@@ -6,8 +6,8 @@ from typing import Any
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from clickalign.batches import collect_rows
 from clickalign.config.domain import Domain, Relation
+from clickalign.spark.batches import collect_rows
 
 Row = dict[str, Any]
 STATED, ASKED = "stated", "asked"

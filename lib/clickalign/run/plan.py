@@ -33,7 +33,10 @@ class Stage:
         module = self.run.__module__.partition(".")[2].replace(".", "/") + ".py"
         depends = [
             [earlier[name] for name in self.needs],
-            [_digest(part) for part in (module, "text", "batches.py", "partitions.py", *self.code)],
+            [
+                _digest(part)
+                for part in (module, "text", "spark/batches.py", "spark/partitions.py", *self.code)
+            ],
             self.settings,
             [fingerprints[path] for path in self.files],
         ]
@@ -76,12 +79,14 @@ def plan(c: Config) -> list[Stage]:
         Stage(
             "mine", mining.mine, ["clicks"], ["mine"], [c.mine, seeds], [], _datasets("mined", "unreached")
         ),
-        Stage("align", mining.align, ["mine"], ["label", "buckets.py", "build/forms.py"], [c.align, words]),
+        Stage(
+            "align", mining.align, ["mine"], ["align", "spark/buckets.py", "build/forms.py"], [c.align, words]
+        ),
         Stage(
             "label",
             mining.label,
             ["align", "lexicon"],
-            ["train/samples.py"],
+            ["label", "train/samples.py"],
             [c.label, c.seed],
             [],
             _datasets("queries", "explicit", "implicit", "patterns", "slots"),

@@ -21,7 +21,7 @@ from clickalign.run.lock import locked, notes
 from clickalign.run.plan import Stage, fingerprint, plan
 from clickalign.run.progress import stage_progress
 from clickalign.run.work import Work
-from clickalign.session import start_spark
+from clickalign.spark.session import start_spark
 from clickalign.storage import Location
 
 COMPRESSION_RATIO = 4

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from pyspark.sql import SparkSession
 
-from clickalign.batches import spread
 from clickalign.config.settings import ClassifierSettings
 from clickalign.errors import UserError
 from clickalign.model.classifier import Classifier
 from clickalign.model.example import OFF_DOMAIN, Example
 from clickalign.model.relations import EXPLICIT, IMPLICIT, NOTHING, RelationDetector, RelationFeatures
 from clickalign.model.tagger import Tagger
+from clickalign.spark.batches import spread
 from clickalign.train.problems import Row
 from clickalign.train.spark_ml import fit_classifier
 

@@ -7,8 +7,8 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from clickalign.batches import collect_rows, lot
 from clickalign.model.example import Example, Slot
+from clickalign.spark.batches import collect_rows, lot
 
 _SLOT = pa.struct([("first", pa.int32()), ("last", pa.int32()), ("slot", pa.string())])
 STORED = pa.schema(

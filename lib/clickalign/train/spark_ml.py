@@ -17,10 +17,10 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.types import DoubleType, StructType
 from scipy import sparse
 
-from clickalign.batches import distribute
 from clickalign.config.settings import ClassifierSettings
 from clickalign.model.classifier import Classifier
 from clickalign.model.files import Arrays
+from clickalign.spark.batches import distribute
 from clickalign.train.problems import Problem, Row, as_matrix, reduce_problem
 
 # The most features and rows that one label's problem keeps. Spark's trees make every row dense.

@@ -8,12 +8,12 @@ from pathlib import Path
 import pycrfsuite
 from pyspark.sql import SparkSession
 
-from clickalign.batches import spread
 from clickalign.config.settings import TaggerSettings
 from clickalign.errors import UserError
 from clickalign.model.example import OFF_DOMAIN, Example, tags_of
 from clickalign.model.tagger import Tagger
 from clickalign.model.tagger_features import TaggerFeatures
+from clickalign.spark.batches import spread
 
 
 def train_tagger(

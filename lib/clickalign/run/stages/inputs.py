@@ -3,7 +3,6 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from clickalign.batches import collect_table
 from clickalign.build.catalog import build_entities, build_gazetteer, build_properties, build_urls
 from clickalign.build.lexicon import MAX_NAMES, compile_lexicon
 from clickalign.errors import UserError
@@ -12,6 +11,7 @@ from clickalign.read.clicks import read_clicks
 from clickalign.read.graph import read_triples
 from clickalign.read.schema import discover_relations
 from clickalign.run.work import KEPT, Work
+from clickalign.spark.batches import collect_table
 
 
 def build(work: Work) -> None:

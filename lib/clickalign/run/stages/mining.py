@@ -2,17 +2,18 @@
 
 from pyspark.sql import functions as F
 
-from clickalign.batches import collect_table, thinned
+from clickalign.align import routing
+from clickalign.align.lists import list_readers, name_lists, with_plurals
 from clickalign.errors import UserError
-from clickalign.label import alignment, datasets
+from clickalign.label import datasets
 from clickalign.label.labeller import Labeller
 from clickalign.label.links import with_link_counts
-from clickalign.label.lists import list_readers, name_lists, with_plurals
 from clickalign.mine.candidates import entity_pages, listed_pages, mine_queries
 from clickalign.mine.log import page_totals
 from clickalign.mine.walk import seed_queries, walk_to_pages
 from clickalign.run.stages.inputs import kept_clicks
 from clickalign.run.work import Work
+from clickalign.spark.batches import collect_table, thinned
 from clickalign.train.samples import collect_examples
 
 # About the most queries that reach the driver, to learn roles and link probabilities from.
@@ -61,7 +62,7 @@ def align(work: Work) -> None:
     names = with_plurals(work.table("gazetteer"), work.domain.center.name, speech)
     work.save("lists", name_lists(properties, names, readers))
     tables = work.find("mined"), work.find("lists")
-    work.save_partitioned(alignment.align(work.spark, *tables, speech.plain_words, settings.min_score))
+    work.save_partitioned(routing.align(work.spark, *tables, speech.plain_words, settings.min_score))
 
 
 def label(work: Work) -> None:

@@ -6,7 +6,6 @@ from collections import Counter
 import polars as pl
 from pyspark.sql import functions as F
 
-from clickalign.batches import sample, thinned
 from clickalign.label.labeller import NO_ENTITY
 from clickalign.model.example import OFF_DOMAIN, Example
 from clickalign.model.relations import RelationFeatures
@@ -14,6 +13,7 @@ from clickalign.model.tagger import Tagger
 from clickalign.model.tagger_features import TaggerFeatures
 from clickalign.read.labelled import read_labelled, read_sentences
 from clickalign.run.work import Work
+from clickalign.spark.batches import sample, thinned
 from clickalign.text.tokens import normalise
 from clickalign.train.examples import HUMAN_WEIGHT, compose_examples, human_examples
 from clickalign.train.relations import RelationTrainer

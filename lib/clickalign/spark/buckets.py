@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
-from clickalign.partitions import Partitioned
+from clickalign.spark.partitions import Partitioned
 from clickalign.storage import Location
 
 _WRITING = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
@@ -22,6 +22,22 @@ class Routed(NamedTuple):
     route: Callable[[pa.RecordBatch], tuple[NDArray[np.int64], NDArray[np.int64]]]
     columns: list[str] | None = None
 
+    def empty(self) -> pa.Table:
+        table = self.table.read_schema().empty_table()
+        return table.select(self.columns or table.column_names)
+
+    def packed(self, file: Location, buckets: int) -> Iterator[tuple[int, pa.Array]]:
+        """Each bucket with its rows of a batch, as one binary value."""
+        for batch in file.read_batches(self.columns):
+            rows, bucket = self.route(batch)
+            order = np.argsort(bucket.astype(np.min_scalar_type(buckets)), kind="stable")
+            for number, chosen in enumerate(np.split(rows[order], np.cumsum(np.bincount(bucket)))):
+                if len(chosen):
+                    sink = pa.BufferOutputStream()
+                    with pa.ipc.new_stream(sink, batch.schema, options=_WRITING) as stream:
+                        stream.write_batch(batch.take(chosen))
+                    yield number, pa.array([memoryview(sink.getvalue())], pa.binary())
+
 
 def in_buckets(
     spark: SparkSession,
@@ -32,25 +48,13 @@ def in_buckets(
     """Calls `function` for each bucket, with its rows of each input."""
     keys, tasks = _partition_keys(spark, buckets), max(buckets // 2, spark.sparkContext.defaultParallelism)
     files = [(number, file) for number, each in enumerate(inputs) for file in each.table.files()]
-    empty = [each.table.read_schema().empty_table() for each in inputs]
-    empty = [
-        table.select(each.columns or table.column_names) for table, each in zip(empty, inputs, strict=True)
-    ]
+    empty = [each.empty() for each in inputs]
 
     def send(ids: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for number, file in (
-            part for batch in ids for task in batch["id"].to_pylist() for part in files[task::tasks]
-        ):
-            for batch in file.read_batches(inputs[number].columns):
-                rows, bucket = inputs[number].route(batch)
-                order = np.argsort(bucket.astype(np.min_scalar_type(buckets)), kind="stable")
-                for key, chosen in zip(
-                    keys, np.split(rows[order], np.cumsum(np.bincount(bucket))), strict=False
-                ):
-                    if len(chosen):
-                        yield pa.record_batch(
-                            {"key": [key], "input": [number], "rows": _packed(batch.take(chosen))}
-                        )
+        for task in (task for batch in ids for task in batch["id"].to_pylist()):
+            for number, file in files[task::tasks]:
+                for bucket, rows in inputs[number].packed(file, buckets):
+                    yield pa.record_batch({"key": [keys[bucket]], "input": [number], "rows": rows})
 
     def receive(packed: pa.Table) -> Mapping[str, pa.Table]:
         tables = [[table] for table in empty]
@@ -62,17 +66,8 @@ def in_buckets(
     return Partitioned(sent.repartition(buckets, "key"), receive)
 
 
-def _packed(batch: pa.RecordBatch) -> pa.Array:
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_stream(sink, batch.schema, options=_WRITING) as stream:
-        stream.write_batch(batch)
-    return pa.array([memoryview(sink.getvalue())], pa.binary())
-
-
 def _partition_keys(spark: SparkSession, partitions: int) -> list[int]:
     """For each partition, a number that Spark's hash sends there."""
-    tried = spark.range(40 * partitions, numPartitions=1).select(
-        F.pmod(F.hash("id"), F.lit(partitions)), "id"
-    )
-    keys = dict(map(tuple, tried.collect()))
+    tried = spark.range(40 * partitions, numPartitions=1)
+    keys = dict(map(tuple, tried.select(F.pmod(F.hash("id"), F.lit(partitions)), "id").collect()))
     return [keys[partition] for partition in range(partitions)]

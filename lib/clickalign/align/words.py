@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clickalign.label.arrays import Flags, Numbers, bounds_of, codes, numbers, ranges
+from clickalign.align.arrays import Flags, Numbers, bounds_of, codes, numbers, ranges
 
 
 @dataclass(frozen=True)

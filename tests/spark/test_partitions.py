@@ -1,6 +1,6 @@
 import pyarrow as pa
 
-from clickalign.partitions import Partitioned, write_partitions
+from clickalign.spark.partitions import Partitioned, write_partitions
 from clickalign.storage import Location
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clickalign.label.bucket import PAIR, align_bucket
+from clickalign.align.bucket import PAIR, align_bucket
 
 TEXT = pa.string()
 NAME = pa.struct({"text": TEXT, "relation": TEXT, "value": TEXT, "of_center": pa.bool_()})

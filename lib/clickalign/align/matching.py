@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz import fuzz, process
 
-from clickalign.label.arrays import (
+from clickalign.align.arrays import (
     Flags,
     Numbers,
     Reals,
@@ -20,7 +20,7 @@ from clickalign.label.arrays import (
     numbers,
     ranges,
 )
-from clickalign.label.words import Texts, among, as_strings
+from clickalign.align.words import Texts, among, as_strings
 
 SHORTEST_FUZZY_NAME = 6
 ANCHOR_LETTERS = 3

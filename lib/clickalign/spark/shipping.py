@@ -31,7 +31,7 @@ def dependencies() -> list[Distribution]:
 
 def pack(folder: Path) -> str:
     """The value of `--archives`. The code has an archive of its own, so that an edit repacks little."""
-    package = Path(__file__).parent
+    package = Path(__file__).parent.parent
     code = {f"clickalign/{file.relative_to(package)}": file for file in package.rglob("*")}
     installed = {str(file): Path(file.locate()) for each in dependencies() for file in each.files or ()}
     parts = {"code": code, "dependencies": installed}

@@ -1,10 +1,10 @@
 import numpy as np
 import pyarrow as pa
 
-from clickalign.label import alignment
-from clickalign.label.bucket import ALIGNED, PAIR
-from clickalign.label.lists import list_readers, name_lists
-from clickalign.partitions import write_part, write_partitions
+from clickalign.align import routing
+from clickalign.align.bucket import ALIGNED, PAIR
+from clickalign.align.lists import list_readers, name_lists
+from clickalign.spark.partitions import write_part, write_partitions
 from clickalign.storage import Location
 
 PROPERTIES = [
@@ -44,13 +44,13 @@ def test_neighbours_read_their_most_popular_lists_in_any_number_of_buckets(spark
     write_part(PAIR.empty_table(), folder / "none", 0)
 
     def aligned(mined, name):
-        tables = alignment.align(spark, folder / mined, folder / "lists", frozenset({"up", "who"}), 85)
+        tables = routing.align(spark, folder / mined, folder / "lists", frozenset({"up", "who"}), 85)
         write_partitions(tables, folder / name)
         return (folder / name / "aligned").read_table()
 
     for rows_per_bucket, queries_per_split in [(1000, 1000), (12, 2)]:
-        monkeypatch.setattr(alignment, "ROWS_PER_BUCKET", rows_per_bucket)
-        monkeypatch.setattr(alignment, "QUERIES_PER_SPLIT", queries_per_split)
+        monkeypatch.setattr(routing, "ROWS_PER_BUCKET", rows_per_bucket)
+        monkeypatch.setattr(routing, "QUERIES_PER_SPLIT", queries_per_split)
         found = [
             (
                 (row["text"], row["entity"]),
@@ -63,7 +63,7 @@ def test_neighbours_read_their_most_popular_lists_in_any_number_of_buckets(spark
 
 
 def test_a_crowded_entity_is_spread_over_buckets_and_its_list_follows():
-    homes = alignment.Homes(8, pa.array(["hub"]), np.array([3]))
+    homes = routing.Homes(8, pa.array(["hub"]), np.array([3]))
     rows, buckets = homes.of_pairs(pa.record_batch({"entity": ["hub"] * 9 + ["quiet"] * 9}))
     assert (len(set(buckets[rows < 9])), len(set(buckets[rows >= 9]))) == (3, 1)
     rows, copies = homes.of_lists(pa.record_batch({"readers": [[{"entity": "hub"}, {"entity": "quiet"}]]}))

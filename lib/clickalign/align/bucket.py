@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from clickalign.label.arrays import (
+from clickalign.align.arrays import (
     Flags,
     Numbers,
     as_lists,
@@ -18,8 +18,8 @@ from clickalign.label.arrays import (
     ranges,
     whole,
 )
-from clickalign.label.matching import Spans, Vocabulary, could_match, find_names
-from clickalign.label.words import Texts, number_words
+from clickalign.align.matching import Spans, Vocabulary, could_match, find_names
+from clickalign.align.words import Texts, number_words
 
 MATCH = pa.struct(
     [

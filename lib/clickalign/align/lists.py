@@ -5,8 +5,8 @@ from functools import partial
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from clickalign.batches import quick_key, with_text
 from clickalign.build.forms import CATEGORY, category_plural
+from clickalign.spark.batches import quick_key, with_text
 from clickalign.text.speech import Speech
 
 

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import SparkSession
 
-from clickalign.buckets import Routed, in_buckets
-from clickalign.label.arrays import Numbers, codes, look_up, numbers, ranges
-from clickalign.label.bucket import PAIR, align_bucket
-from clickalign.partitions import Partitioned, partition_count
+from clickalign.align.arrays import Numbers, codes, look_up, numbers, ranges
+from clickalign.align.bucket import PAIR, align_bucket
+from clickalign.spark.buckets import Routed, in_buckets
+from clickalign.spark.partitions import Partitioned, partition_count
 from clickalign.storage import Location
 
 # Such a bucket takes up to 1.5 GB in a Python worker.

@@ -13,7 +13,7 @@ from pyspark import TaskContext
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import to_arrow_schema
 
-from clickalign.batches import as_table
+from clickalign.spark.batches import as_table
 from clickalign.storage import Location
 
 ROWS_PER_GROUP = 100_000

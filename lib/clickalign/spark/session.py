@@ -17,8 +17,8 @@ from pyspark.sql import SparkSession
 
 from clickalign.config.machine import SparkSettings
 from clickalign.errors import UserError
-from clickalign.partitions import DICTIONARY_BYTES
-from clickalign.shipping import graphframes_coordinate
+from clickalign.spark.partitions import DICTIONARY_BYTES
+from clickalign.spark.shipping import graphframes_coordinate
 from clickalign.storage import Location
 
 OLDEST_JAVA = 17
@@ -50,7 +50,7 @@ _ON_ONE_MACHINE = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.ui.enabled": "false",
-    "spark.python.daemon.module": "clickalign.worker",
+    "spark.python.daemon.module": "clickalign.spark.worker",
     "spark.sql.autoBroadcastJoinThreshold": "32m",
 }
 
