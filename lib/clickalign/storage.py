@@ -140,8 +140,8 @@ class Location:
         draft.write_bytes(json.dumps(content, indent=1, ensure_ascii=False).encode())
         self.filesystem.move(draft.path, self.path)
 
-    def read_table(self, columns: list[str] | None = None, filters: Any = None) -> pa.Table:
-        return pq.read_table(self.path, columns=columns, filters=filters, filesystem=self.filesystem)
+    def read_table(self) -> pa.Table:
+        return pq.read_table(self.path, filesystem=self.filesystem)
 
     def read_batches(self, columns: list[str] | None, rows: int = 500_000) -> Iterator[pa.RecordBatch]:
         """Of this Parquet file or table, one at a time."""
