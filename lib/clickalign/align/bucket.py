@@ -9,6 +9,7 @@ from clickalign.align.arrays import (
     Flags,
     Numbers,
     as_lists,
+    bounds_of,
     codes,
     first_seen,
     is_in,
@@ -102,7 +103,7 @@ def _related(
     read = numbers(readers_of.value_parent_indices())[reader]
     reads_own_list = look_up(center, entities)[read] == reading[reader]
     sizes = numbers(names_of.value_lengths())
-    listed, sizes = ranges((np.cumsum(sizes) - sizes)[read], sizes[read]), sizes[read]
+    listed, sizes = ranges(bounds_of(sizes)[read], sizes[read]), sizes[read]
     direct = np.repeat(reads_own_list, sizes) | np.asarray(names_of.flatten().field("of_center"))[listed]
     return Related(listed, np.repeat(reader, sizes), np.repeat(reading[reader], sizes), direct)
 

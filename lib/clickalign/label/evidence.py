@@ -45,14 +45,14 @@ class Evidence:
         self.speech, self.relations = speech, pa.array(relations, pa.string())
         texts, self._lists = whole(self.queries["text"]), whole(self.pairs["matches"])
         self.words, self.vocabulary = number_words(texts)
-        self.matches, self._pair = self._lists.flatten(), numbers(self._lists.value_parent_indices())
+        self.matches, pair = self._lists.flatten(), numbers(self._lists.value_parent_indices())
         self.relation = look_up(self.matches.field("relation"), self.relations)
         self._central = self.relation == relations.index(center)
-        own = np.asarray(pc.equal(self.matches.field("value"), whole(self.pairs["entity"]).take(self._pair)))
+        own = np.asarray(pc.equal(self.matches.field("value"), whole(self.pairs["entity"]).take(pair)))
         first, last = (numbers(self.matches.field(name)) for name in ("first", "last"))
 
-        covered = np.bincount(self._pair, (last - first) * opens(self._pair, first), len(self.pairs))
-        named = np.bincount(self._pair, own, len(self.pairs)) > 0
+        covered = np.bincount(pair, (last - first) * opens(pair, first), len(self.pairs))
+        named = np.bincount(pair, own, len(self.pairs)) > 0
         self.page, self.asked = self._choose_pairs(look_up(whole(self.pairs["text"]), texts), covered, named)
 
         query, match = self._matches_of(np.flatnonzero(self.page >= 0), self.page)

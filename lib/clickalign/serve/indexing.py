@@ -25,10 +25,9 @@ def compile_link_index(
 ) -> LinkIndex:
     """`clicks` has entity and clicks."""
     pairs = pl.concat(_targets(pl.DataFrame(batch), domain).cast(pl.Categorical) for batch in properties)
-    targets = marisa_trie.Trie(pairs["target"].unique().cast(pl.String).sort().to_list())
-    numbered = pl.DataFrame({"target": targets.keys()}, {"target": pl.String}).with_columns(
-        number=pl.Series((number for _, number in targets.iteritems()), dtype=pl.Int32)
-    )
+    names = pairs["target"].unique().cast(pl.String).sort()
+    targets = marisa_trie.Trie(names.to_list())
+    numbered = pl.DataFrame([names, pl.Series("number", [targets[name] for name in names], pl.Int32)])
     centers = pairs.select(pl.col("center").unique().sort()).with_row_index("rank", offset=1)
     postings = (
         pairs.join(numbered.cast({"target": pl.Categorical}), "target", "inner")

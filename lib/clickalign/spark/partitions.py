@@ -28,10 +28,10 @@ class Partitioned(NamedTuple):
     function: Callable[[pa.Table], Mapping[str, pa.Table]]
 
 
-def partition_count(spark: SparkSession, rows: int, most: int) -> int:
-    """Enough that each has at most about `most` rows, and the same number for each core."""
+def partition_count(spark: SparkSession, size: int, most: int) -> int:
+    """Enough that each has at most about `most` of the size, and the same number for each core."""
     cores = spark.sparkContext.defaultParallelism
-    return cores * (1 + rows // (cores * most))
+    return cores * (1 + size // (cores * most))
 
 
 def write_partitions(tables: Partitioned, folder: Location) -> None:

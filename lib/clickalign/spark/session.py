@@ -17,7 +17,7 @@ from pyspark.sql import SparkSession
 
 from clickalign.config.machine import SparkSettings
 from clickalign.errors import UserError
-from clickalign.spark.partitions import DICTIONARY_BYTES
+from clickalign.spark.partitions import DICTIONARY_BYTES, partition_count
 from clickalign.spark.shipping import graphframes_coordinate
 from clickalign.storage import Location
 
@@ -71,9 +71,9 @@ def start_spark(settings: SparkSettings, input_bytes: int = 0) -> SparkSession:
     """The running session or a new one, set up for input of this size."""
     spark = SparkSession.getActiveSession() or _new_session(settings, input_bytes)
     # Spark's default of 200 partitions is far too many for a laptop's log, and too few for a large one.
-    key, cores = "spark.sql.shuffle.partitions", spark.sparkContext.defaultParallelism
+    key = "spark.sql.shuffle.partitions"
     if settings.partitions or not spark.sparkContext.getConf().contains(key):
-        spark.conf.set(key, settings.partitions or cores * (1 + input_bytes // (cores * BYTES_PER_PARTITION)))
+        spark.conf.set(key, settings.partitions or partition_count(spark, input_bytes, BYTES_PER_PARTITION))
     return spark
 
 
