@@ -10,7 +10,7 @@ from pyspark.sql import functions as F
 
 from clickalign.mine.candidates import entity_pages, listed_pages, mine_queries
 from clickalign.mine.log import page_totals
-from clickalign.mine.walk import seed_queries, walk_to_pages
+from clickalign.mine.walk import seed_clicks, walk_to_pages
 from clickalign.run.stages.inputs import kept_clicks
 from clickalign.run.work import Work
 
@@ -24,7 +24,8 @@ def walk_without(work: Work, hidden: DataFrame, seeds: DataFrame) -> DataFrame:
     clicks, walk = work.save("left", left.withColumn("share", share)), work.config.mine.walk
     pages = page_totals(clicks)
     listed = listed_pages(work.table("urls"), pages)
-    about = entity_pages(listed.limit(0), walk_to_pages(clicks, seeds, pages, listed, walk), pages)
+    walked = walk_to_pages(seed_clicks(clicks, seeds), seeds, pages, listed, walk)
+    about = entity_pages(listed.limit(0), walked, pages)
     return work.save("walked", mine_queries(clicks, work.save("walked-pages", about), walk))
 
 
@@ -34,7 +35,7 @@ def main() -> None:
     work = finished_run(
         parser.parse_args().run, "seed-walk", Path(__file__).parent.parent / "conf/benchmark.yaml"
     )
-    seeds = work.save("seeds", seed_queries(work.table("gazetteer"), work.domain))
+    seeds = work.table("seeds")
     # A seed would only find itself.
     clicks = kept_clicks(work).join(seeds, "text", "left_anti")
     listed = clicks.join(work.table("listed"), "url", "inner").select("text", "url", "entity")

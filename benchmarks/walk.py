@@ -11,7 +11,7 @@ from pyspark.sql import functions as F
 from clickalign.config.settings import WalkSettings
 from clickalign.mine.candidates import entity_pages, mine_queries
 from clickalign.mine.log import page_totals
-from clickalign.mine.walk import seed_queries, walk_to_pages
+from clickalign.mine.walk import seed_clicks, walk_to_pages
 from clickalign.run.stages.inputs import kept_clicks
 from clickalign.run.work import Work
 
@@ -31,7 +31,8 @@ WALKS = {
 def pruned(work: Work, seeds: DataFrame, name: str, walk: WalkSettings) -> DataFrame:
     clicks, listed = kept_clicks(work), work.table("listed")
     pages = work.save(f"{name}-pages", page_totals(clicks))
-    walked = walk_to_pages(clicks, seeds, pages, listed, walk)
+    seeded = work.save(f"{name}-seed-clicks", seed_clicks(clicks, seeds))
+    walked = walk_to_pages(seeded, seeds, pages, listed, walk)
     about = work.save(f"{name}-about", entity_pages(listed.limit(0), walked, pages))
     return work.save(name, mine_queries(clicks, about, walk))
 
@@ -72,7 +73,7 @@ def kept_shares(everything: DataFrame, ours: DataFrame) -> list[list[object]]:
 
 def main() -> None:
     work = finished_run(arguments_for(__doc__).parse_args().run, "walk")
-    seeds = work.save("seeds", seed_queries(work.table("gazetteer"), work.domain))
+    seeds = work.table("seeds")
     jobs = {"unpruned": unpruned} | {name: partial(pruned, walk=walk) for name, walk in WALKS.items()}
     seconds = {}
     for name, job in jobs.items():

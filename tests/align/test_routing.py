@@ -68,3 +68,13 @@ def test_a_crowded_entity_is_spread_over_buckets_and_its_list_follows():
     assert (len(set(buckets[rows < 9])), len(set(buckets[rows >= 9]))) == (3, 1)
     rows, copies = homes.of_lists(pa.record_batch({"readers": [[{"entity": "hub"}, {"entity": "quiet"}]]}))
     assert not rows.any() and sorted(copies) == sorted(set(buckets))
+
+
+def test_a_crowded_entity_is_found_wherever_its_pairs_sit(tmp_path, monkeypatch):
+    monkeypatch.setattr(routing, "SAMPLED_PAIRS", 100)
+    monkeypatch.setattr(routing, "QUERIES_PER_SPLIT", 100)
+    mined = Location.of(tmp_path)
+    write_part(pa.table({"entity": [f"quiet {number}" for number in range(750)]}), mined, 0)
+    write_part(pa.table({"entity": ["hub"] * 250}), mined, 1)
+    crowded, splits = routing._crowded(mined, 1000, 8)
+    assert (crowded.to_pylist(), splits.tolist()) == (["hub"], [3])

@@ -7,7 +7,7 @@ from pyspark.sql import functions as F
 from clickalign.config.settings import WalkSettings
 from clickalign.mine.candidates import entity_pages, listed_pages, mine_queries
 from clickalign.mine.log import page_totals
-from clickalign.mine.walk import walk_to_pages
+from clickalign.mine.walk import seed_clicks, walk_to_pages
 
 UNPRUNED = WalkSettings(
     pages_per_entity=99, min_page_probability=0, min_page_share=0, min_return_probability=0, min_probability=0
@@ -27,8 +27,11 @@ def mined(spark, clicks, seeds, urls, walk):
     own = spark.createDataFrame([(e, url) for url in urls for e in urls[url]], "entity string, url string")
     pages = page_totals(log)
     listed = listed_pages(own, pages).localCheckpoint()
-    about = entity_pages(listed, walk_to_pages(log, seeded, pages, listed, walk), pages).localCheckpoint()
-    return {(row["text"], row["entity"]): row for row in mine_queries(log, about, walk).collect()}
+    walked = walk_to_pages(seed_clicks(log, seeded), seeded, pages, listed, walk)
+    rows = mine_queries(log, entity_pages(listed, walked, pages).localCheckpoint(), walk).collect()
+    found = {(row["text"], row["entity"]): row for row in rows}
+    assert len(found) == len(rows)
+    return found
 
 
 def test_the_unpruned_walk_equals_a_plain_two_step_walk(spark):
@@ -52,6 +55,13 @@ def test_the_unpruned_walk_equals_a_plain_two_step_walk(spark):
     assert {pair: row["probability"] for pair, row in found.items()} == pytest.approx(
         dict(expected), abs=1e-9
     )
+    pages_between = set()
+    for (text, entity), row in found.items():
+        reached = {url for seed, url in clicks if seeds.get(seed) == entity}
+        between = sorted((-clicks[text, url], url) for url in reached if (text, url) in clicks)
+        assert (row["clicks"], row["url"]) == (-sum(count for count, _ in between), between[0][1])
+        pages_between.add((len(between) > 1, row["clicks"] == total(text, 0)))
+    assert {(False, True), (False, False), (True, True)} <= pages_between
 
 
 def test_home_pages_and_ambiguous_seeds_do_not_flood_the_walk(spark):

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import SparkSession
 
-from clickalign.align.arrays import Numbers, codes, look_up, numbers, ranges
+from clickalign.align.arrays import Numbers, codes, look_up, numbers, ranges, whole
 from clickalign.align.bucket import PAIR, align_bucket
 from clickalign.spark.buckets import Routed, in_buckets
 from clickalign.spark.partitions import Partitioned, partition_count
@@ -63,8 +63,9 @@ def align(
 
 
 def _crowded(mined: Location, pairs: int, buckets: int) -> tuple[pa.Array, Numbers]:
-    """The entities to split, and into how many parts. The first pairs will do, since no result depends on it."""
-    batches = mined.read_batches(["entity"], SAMPLED_PAIRS)
-    entity, distinct = codes(next(batches, {"entity": pa.array([], pa.string())})["entity"])
-    splits = np.ceil(np.bincount(entity) * (pairs / max(1, len(entity)) / QUERIES_PER_SPLIT)).astype(np.int64)
+    """The entities to split, and into how many parts, from an even sample: a hub's pairs may sit together."""
+    step = 1 + pairs // SAMPLED_PAIRS
+    sample = [batch["entity"][::step] for batch in mined.read_batches(["entity"])]
+    entity, distinct = codes(whole(pa.chunked_array(sample, pa.string())))
+    splits = np.ceil(np.bincount(entity) * step / QUERIES_PER_SPLIT).astype(np.int64)
     return distinct.filter(splits > 1), np.minimum(splits[splits > 1], buckets)

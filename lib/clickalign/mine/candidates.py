@@ -4,13 +4,14 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from clickalign.config.settings import WalkSettings
-from clickalign.mine.graph import UNITS, click_graph, in_units, two_steps
+from clickalign.mine.graph import UNITS, in_units, two_steps
 from clickalign.spark.batches import quick_key
 
 # A page that more entities list is a studio's or a shop's home page, and about none of them.
 MAX_ENTITIES_PER_PAGE = 5
 # An entity with a smaller share of a page's seed clicks walks on to the page's most clicked queries only.
 MAJOR_SHARE, QUERIES_FOR_MINORS = 1 / MAX_ENTITIES_PER_PAGE, 30
+_SHARES = ("weight", "probability")
 
 
 def listed_pages(urls: DataFrame, pages: DataFrame) -> DataFrame:
@@ -46,37 +47,37 @@ def mine_queries(clicks: DataFrame, about: DataFrame, walk: WalkSettings) -> Dat
         "about.url",
         "about.source",
         "click.clicks",
+        "click.share",
         (F.col("click.share") * F.col("about.confidence")).alias("weight"),
         (F.col("about.probability") * F.col("click.clicks") / F.col("about.page_clicks")).alias(
             "probability"
         ),
     )
     likely = paths.where((F.col("source") == "graph_urls") | (F.col("probability") >= walk.min_probability))
+    likely = likely.withColumns({name: in_units(F.col(name)) for name in _SHARES})
     main = F.min(F.struct("source", (-F.col("clicks")).alias("order"), "url"))
-    return (
-        likely.repartition("text")
+    summed = (
+        likely.where("share < 1")
+        .repartition("text")
         .groupBy(*quick_key("text", "entity"))
         .agg(
-            main["url"].alias("url"),
-            main["source"].alias("source"),
-            F.sum("clicks").alias("clicks"),
-            (F.sum(in_units(F.col("weight"))) / UNITS).alias("weight"),
-            (F.sum(in_units(F.col("probability"))) / UNITS).alias("probability"),
+            *[main[name].alias(name) for name in ("url", "source")],
+            *[F.sum(name).alias(name) for name in ("clicks", *_SHARES)],
         )
-        .select("text", "entity", "url", "source", "clicks", "weight", "probability")
     )
+    columns = ["text", "entity", "url", "source", "clicks", *_SHARES]
+    # Most queries clicked one page. They have one path to each entity, and need no shuffle.
+    pairs = likely.where("share = 1").select(columns).union(summed.select(columns))
+    return pairs.withColumns({name: F.col(name) / UNITS for name in _SHARES})
 
 
 def _paths(edges: DataFrame, about: DataFrame, walk: WalkSettings) -> DataFrame:
     """A page leads to all its queries for a few entities at most, so that a hub never makes this quadratic."""
     if walk.min_page_share >= MAJOR_SHARE:
-        return two_steps(click_graph(click=edges, about=about), "click", "about")
+        return two_steps(about, click=edges, about=about)
     is_minor = (F.col("source") == "seed_walk") & (F.col("confidence") < MAJOR_SHARE)
     major, minor = about.where(~is_minor), about.where(is_minor)
     rank = F.row_number().over(Window.partitionBy("url").orderBy(F.desc("clicks"), "text"))
     ranked = edges.join(minor, "url", "left_semi").withColumn("rank", rank)
     top = ranked.where(F.col("rank") <= QUERIES_FOR_MINORS).drop("rank")
-    parts = [
-        two_steps(click_graph(click=e, about=a), "click", "about") for e, a in [(edges, major), (top, minor)]
-    ]
-    return parts[0].unionByName(parts[1])
+    return two_steps(major, click=edges, about=major).unionByName(two_steps(minor, click=top, about=minor))

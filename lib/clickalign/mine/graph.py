@@ -1,10 +1,8 @@
-"""Queries, pages and entities as one GraphFrame.
+"""Queries, pages and entities as a GraphFrame.
 
 Edges run entity -seed-> query -click-> page -about-> entity. An edge's own fields sit in a struct named after
 its kind. Motifs leave their end vertices unnamed, which saves a join with the vertex table for each.
 """
-
-from functools import partial, reduce
 
 from graphframes import GraphFrame
 from pyspark.sql import Column, DataFrame
@@ -14,8 +12,12 @@ UNITS = 10**12
 _ENDS = {"seed": ("entity", "text"), "click": ("text", "url"), "about": ("url", "entity")}
 
 
-def click_graph(**edges: DataFrame) -> GraphFrame:
-    """The graph of the given kinds of edge: `seed`, `click` and `about`."""
+def two_steps(between: DataFrame, **edges: DataFrame) -> DataFrame:
+    """Every edge of the first kind followed by one of the second, as struct columns named after the kinds.
+
+    Paths pass only through the vertices that `between` names, so it should be the smaller of the two tables.
+    """
+    first, second = edges
     tables = [
         table.select(
             _vertex(_ENDS[kind][0]).alias("src"),
@@ -25,15 +27,8 @@ def click_graph(**edges: DataFrame) -> GraphFrame:
         )
         for kind, table in edges.items()
     ]
-    # A motif passes only through vertices that a seed or an entity's page touches.
-    inner = [(edges[kind], end) for kind, end in (("seed", "text"), ("about", "url")) if kind in edges]
-    vertices = reduce(DataFrame.union, [table.select(_vertex(end).alias("id")) for table, end in inner])
-    union = partial(DataFrame.unionByName, allowMissingColumns=True)
-    return GraphFrame(vertices.distinct(), reduce(union, tables))
-
-
-def two_steps(graph: GraphFrame, first: str, second: str) -> DataFrame:
-    """Every edge of one kind followed by an edge of another, as two struct columns named after the kinds."""
+    vertices = between.select(_vertex(_ENDS[first][1]).alias("id")).distinct()
+    graph = GraphFrame(vertices, tables[0].unionByName(tables[1], allowMissingColumns=True))
     found = graph.find("()-[one]->(between); (between)-[two]->()")
     wanted = found.where((F.col("one.kind") == first) & (F.col("two.kind") == second))
     return wanted.select(f"one.{first}", f"two.{second}")

@@ -5,7 +5,7 @@ from pyspark.sql import functions as F
 
 from clickalign.config.domain import Domain
 from clickalign.config.settings import WalkSettings
-from clickalign.mine.graph import click_graph, in_units, two_steps
+from clickalign.mine.graph import in_units, two_steps
 from clickalign.text.tokens import normalise
 
 
@@ -23,15 +23,21 @@ def seed_queries(gazetteer: DataFrame, domain: Domain) -> DataFrame:
     return seeds.groupBy("entity", "text").agg(F.sum("weight").alias("weight"))
 
 
+def seed_clicks(clicks: DataFrame, seeds: DataFrame) -> DataFrame:
+    """The small part of the log that the first step needs."""
+    return clicks.join(seeds, "text", "left_semi").select("text", "url", "clicks", "share")
+
+
 def walk_to_pages(
     clicks: DataFrame, seeds: DataFrame, pages: DataFrame, listed: DataFrame, walk: WalkSettings
 ) -> DataFrame:
-    """(url, entity, probability, confidence) for the pages that survive pruning.
+    """(url, entity, probability, confidence) for the pages that survive pruning, from the seeds' `clicks`.
 
     `probability` is that of stepping from the entity's seeds to the page, and `confidence` the entity's share
     of all seed clicks on the page. A home page fails on that share, or on the way back to the seeds.
     """
-    steps = two_steps(click_graph(seed=seeds, click=clicks), "seed", "click").select(
+    listed = listed.join(clicks, "url", "left_semi")
+    steps = two_steps(clicks, seed=seeds, click=clicks).select(
         "seed.entity", "seed.text", "seed.weight", "click.url", "click.clicks", "click.share"
     )
     meant = _unambiguous(steps, listed) if walk.check_seeds else steps.withColumn("foreign", F.lit(False))

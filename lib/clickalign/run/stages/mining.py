@@ -10,7 +10,7 @@ from clickalign.label.labeller import Labeller
 from clickalign.label.links import with_link_counts
 from clickalign.mine.candidates import entity_pages, listed_pages, mine_queries
 from clickalign.mine.log import page_totals
-from clickalign.mine.walk import seed_queries, walk_to_pages
+from clickalign.mine.walk import seed_clicks, seed_queries, walk_to_pages
 from clickalign.run.stages.inputs import kept_clicks
 from clickalign.run.work import Work
 from clickalign.spark.batches import collect_table, thinned
@@ -28,8 +28,9 @@ def mine(work: Work) -> None:
         _refuse_if_graph_lists_urls(work)
     walked = listed.select("url", "entity", "confidence", F.lit(0.0).alias("probability")).limit(0)
     if "seed_walk" in settings.sources:
-        seeds = seed_queries(work.table("gazetteer"), work.domain)
-        walked = walk_to_pages(clicks, seeds, pages, listed, settings.walk)
+        seeds = work.save("seeds", seed_queries(work.table("gazetteer"), work.domain))
+        seeded = work.save("seed_clicks", seed_clicks(clicks, seeds))
+        walked = walk_to_pages(seeded, seeds, pages, listed, settings.walk)
     known = listed if "graph_urls" in settings.sources else listed.limit(0)
     about = work.save("about", entity_pages(known, walked, pages))
     if not work.size("about"):
