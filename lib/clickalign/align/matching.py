@@ -141,14 +141,15 @@ def _windows(
     """
     free_before = bounds_of(~exact.cover(len(queries.word)) & ~vocabulary.plain[queries.word])
     letters_before = bounds_of(vocabulary.letters[queries.word])
-    open_rows = np.flatnonzero(np.diff(free_before[queries.bounds]))
-    position = ranges(queries.bounds[open_rows], queries.sizes[open_rows])
-    owner, word = np.repeat(queries.owner[open_rows], queries.sizes[open_rows]), queries.word[position]
     long_names = np.flatnonzero(lengths >= SHORTEST_FUZZY_NAME)
     windows = []
     for at_end, anchor in enumerate(vocabulary.anchors):
-        table = vocabulary.keys(names.owner[long_names], anchor[_edge(names, long_names, at_end)])
-        left, right = join(vocabulary.keys(owner, anchor[word]), table, MAX_NAMES_PER_ANCHOR)
+        edge = anchor[_edge(names, long_names, at_end)]
+        longest = np.zeros(len(anchor), dtype=np.int64)
+        np.maximum.at(longest, edge, names.sizes[long_names] + 1)
+        position = _near_free_words(queries, longest[anchor], free_before, at_end)
+        held = vocabulary.keys(queries.owner[queries.row[position]], anchor[queries.word[position]])
+        left, right = join(held, vocabulary.keys(names.owner[long_names], edge), MAX_NAMES_PER_ANCHOR)
         here, name = position[left], long_names[right]
         # Most of these are the exact matches again, which is quicker to see now than after they are tripled.
         exact_at = np.full(len(queries.word), -1, dtype=np.int32)
@@ -170,6 +171,17 @@ def _windows(
     # A window that both starts and ends as its name is there twice.
     once = first_seen((found.start * len(lengths) + found.name) * 3 + found.size % 3)
     return found.take(once & ~is_in(tried, known))
+
+
+def _near_free_words(queries: Texts, longest: Numbers, free_before: Numbers, at_end: int) -> Numbers:
+    """The positions where the `longest` run that the word may start, or end, would hold a free word."""
+    position = np.flatnonzero((longest > 0)[queries.word])
+    size, row = longest[queries.word[position]], queries.row[position]
+    if at_end:
+        start, stop = np.maximum(position + 1 - size, queries.bounds[row]), position + 1
+    else:
+        start, stop = position, np.minimum(position + size, queries.bounds[row + 1])
+    return position[free_before[stop] > free_before[start]]
 
 
 def _scored(windows: Spans, queries: Texts, names: Texts, words: pa.Array, min_score: float) -> Spans:
