@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from operator import itemgetter
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from clickalign.align.routing import align
 from clickalign.run.work import Work
 from clickalign.spark.partitions import write_partitions
 
-PASSES = 4
+PASSES = 6
 PEERS = {"skweak": (20_000, 1), "snorkel": (100_000, 2), "spark_nlp": (100_000, 2)}
 """The pairs that each is given, and the cores that it uses."""
 
@@ -80,11 +80,14 @@ def main() -> None:
         return work.table(name)
 
     cores, rows = work.spark.sparkContext.defaultParallelism, []
-    for job, count in [(ours, size), (bare_shuffle, size), (row_udf, arguments.udf_pairs)]:
-        pairs = first(count)
-        passes = [timed(partial(job, work, pairs, f"{job.__name__}-{number}")) for number in range(PASSES)]
-        seconds, found = min(passes, key=itemgetter(0))
-        scores = ["", ""] if job is bare_shuffle else quality(pairs, found)
+    jobs = {ours: size, bare_shuffle: size, row_udf: arguments.udf_pairs}
+    passes = {job: [] for job in jobs}
+    # The jobs take turns, so that a slow minute of the machine falls on all of them.
+    for number, (job, count) in product(range(PASSES), jobs.items()):
+        passes[job].append(timed(partial(job, work, first(count), f"{job.__name__}-{number}")))
+    for job, count in jobs.items():
+        seconds, found = min(passes[job], key=itemgetter(0))
+        scores = ["", ""] if job is bare_shuffle else quality(first(count), found)
         rows.append([job.__name__, count, cores, seconds, *scores])
         print(*rows[-1], file=sys.stderr)
     for peer, (count, used) in PEERS.items() if arguments.peers else ():

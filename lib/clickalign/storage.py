@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 from clickalign.errors import UserError
 
 SCHEMES = ("s3a", "s3", "gs", "hdfs")
+ROWS_PER_BATCH = 500_000
 
 
 @cache
@@ -143,11 +144,11 @@ class Location:
     def read_table(self) -> pa.Table:
         return pq.read_table(self.path, filesystem=self.filesystem)
 
-    def read_batches(self, columns: list[str] | None, rows: int = 500_000) -> Iterator[pa.RecordBatch]:
+    def read_batches(self, columns: list[str] | None) -> Iterator[pa.RecordBatch]:
         """Of this Parquet file or table, one at a time."""
         for part in self.files():
             with pq.ParquetFile(part.path, filesystem=self.filesystem) as parquet:
-                yield from parquet.iter_batches(rows, columns=columns, use_threads=False)
+                yield from parquet.iter_batches(ROWS_PER_BATCH, columns=columns, use_threads=False)
 
     def read_schema(self) -> pa.Schema:
         """Of the Parquet table in this folder."""
