@@ -83,7 +83,8 @@ def main() -> None:
         [name, time, seconds["unpruned"] / time, f"{work.size(name):,}"] for name, time in seconds.items()
     ]
     print_table(f"A log of {work.size('log'):,} edges", ["Walk", "Seconds", "Lead", "Pairs"], rows)
-    for name in WALKS:
+    # The run's own table, `mined`, joins the default walk with the pages that the graph lists.
+    for name in (*WALKS, "mined"):
         shares = kept_shares(work.table("unpruned"), work.table(name))
         print_table(
             f"{name}: each entity's top {TOP} of the unpruned walk",
