@@ -46,7 +46,7 @@ def test_a_config_error_waits_for_no_heavy_library(sample_config, tmp_path, assi
     ],
 )
 def test_a_bad_input_is_refused_before_anything_is_written(sample_config, tmp_path, assignment, message):
-    code, (printed,), _ = command("run", sample_config, "--out", tmp_path / "out", "--set", assignment)
-    assert code == 1
+    code, (printed,), imported = command("run", sample_config, "--out", tmp_path / "out", "--set", assignment)
+    assert (code, imported & {"pyspark", "mlflow"}) == (1, set())
     assert message in printed
     assert not (tmp_path / "out").exists()

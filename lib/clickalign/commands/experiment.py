@@ -17,6 +17,11 @@ def main(arguments: argparse.Namespace) -> None:
 
     grids = [load_grid(Path(path), parse_overrides(arguments.set)) for path in arguments.grids]
 
+    from clickalign.read.preflight import check_inputs
+
+    for config in (config for grid in grids for row in grid.rows for config in row.configs):
+        check_inputs(config)
+
     from clickalign.experiment.running import run_grid
     from clickalign.storage import Location
 

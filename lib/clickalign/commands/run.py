@@ -28,6 +28,11 @@ def run_config(path: Path, folder: str, assignments: list[str], until: str | Non
 
     config = load_config(path, parse_overrides(assignments))
 
+    from clickalign.read.preflight import check_inputs
+
+    check_inputs(config)
+
+    # These load Spark's libraries, which takes seconds.
     from clickalign.run.progress import console, print_summary
     from clickalign.run.runner import left_over, prepare, run_and_publish
     from clickalign.run.tracking import record

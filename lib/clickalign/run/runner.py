@@ -14,7 +14,6 @@ from clickalign.config.settings import Config
 from clickalign.config.sources import Source
 from clickalign.errors import UserError
 from clickalign.read.labelled import read_labelled
-from clickalign.read.preflight import check_inputs
 from clickalign.run import folder
 from clickalign.run.faults import explained, require_shared
 from clickalign.run.lock import locked, notes
@@ -57,8 +56,7 @@ class Run:
 
 
 def prepare(config: Config) -> Run:
-    """Finds what can be found wrong before Spark starts or anything is written."""
-    check_inputs(config)
+    """For a config that passed `check_inputs`. A faulty file of labels is refused before anything is written."""
     labelled = config.examples.labelled
     read_labelled([*config.evaluate.sets.values(), *(labelled.path if labelled else [])])
     return Run(config, inputs={path: fingerprint(path) for stage in plan(config) for path in stage.files})
