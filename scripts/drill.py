@@ -69,9 +69,9 @@ def kill_drivers(config: Path, reference: Path) -> None:
         with local_run(config, out):
             if before:
                 wait_for_line(out.with_suffix(".log"), f"  {before} ")
-            # Most stages write early. The others are killed a third of the way through.
+            # Most stages write early. The others are killed a third of the way through, or at once if brief.
             with suppress(TimeoutError):
-                patience = record["seconds"] / 3 if before else 300
+                patience = int(record["seconds"]) / 3 if before else 300
                 wait_until(lambda: has_begun_writing(out, stage), stage, patience)  # noqa: B023
         finished = is_finished(out, stage)
         check(not finished and not (out / "run.json").exists(), f"killed in {stage}: nothing looks finished")

@@ -35,7 +35,7 @@ def wait_until(ready: Callable[[], object], what: str, seconds: float = 300) -> 
     while not ready():
         if time.time() > deadline:
             raise TimeoutError(f"Waited {seconds} s for {what}.")
-        time.sleep(0.02)
+        time.sleep(0.002)
 
 
 def wait_for_line(log: Path, text: str) -> None:
