@@ -81,7 +81,7 @@ def test_the_datasets_do_not_depend_on_the_partition_count(run, spark, demo_run,
     finally:
         spark.conf.unset(merging)
         spark.conf.set("spark.sql.shuffle.partitions", spark.sparkContext.defaultParallelism)
-    assert len(list(tmp_path.glob("datasets/mined/*.parquet"))) == 5
+    assert len(list(tmp_path.glob("stages/mine-*/pages/*.parquet"))) == 5
     assert differing(Location.of(demo_run), Location.of(tmp_path)) == []
 
 
