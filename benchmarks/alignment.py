@@ -17,10 +17,10 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from rapidfuzz import fuzz
 
-from clickalign.align.lists import list_readers, name_lists
-from clickalign.align.routing import align
+from clickalign.pipeline.align.lists import list_readers, name_lists
+from clickalign.pipeline.align.routing import align
+from clickalign.pipeline.spark.partitions import write_partitions
 from clickalign.run.work import Work
-from clickalign.spark.partitions import write_partitions
 
 PASSES = 6
 PEERS = {"skweak": (20_000, 1), "snorkel": (100_000, 2), "spark_nlp": (100_000, 2)}

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from clickalign.config.loading import load_config
+from clickalign.pipeline.spark.session import start_spark
 from clickalign.run.runner import input_bytes
 from clickalign.run.work import Work
-from clickalign.spark.session import start_spark
 from clickalign.storage import Location
 
 Result = TypeVar("Result")

@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 from measure import print_table
 
 from clickalign import Parser
-from clickalign.read.labelled import read_sentences
+from clickalign.formats.labelled import read_sentences
 
 AWKWARD = [
     "",

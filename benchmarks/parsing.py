@@ -15,8 +15,8 @@ import pyarrow.parquet as pq
 from measure import print_table
 
 from clickalign import Parser
-from clickalign.evaluate.labelled import as_parse, score_parses
-from clickalign.read.labelled import read_labelled
+from clickalign.formats.labelled import read_labelled
+from clickalign.inspect.evaluate.labelled import as_parse, score_parses
 from clickalign.text.tokens import offsets_of, words_of
 
 ROUNDS = 5

@@ -12,11 +12,11 @@ from pyspark.sql import functions as F
 
 from clickalign.config.settings import ClassifierSettings
 from clickalign.model.relations import RelationFeatures
+from clickalign.pipeline.spark.batches import sample
+from clickalign.pipeline.train.problems import Row
+from clickalign.pipeline.train.samples import collect_examples
+from clickalign.pipeline.train.spark_ml import ITERATIONS, TREE_STEP, fit_classifier
 from clickalign.run.work import Work
-from clickalign.spark.batches import sample
-from clickalign.train.problems import Row
-from clickalign.train.samples import collect_examples
-from clickalign.train.spark_ml import ITERATIONS, TREE_STEP, fit_classifier
 
 # Spark's trees make every row dense, so the plain loop cannot afford more.
 PLAIN_FEATURES = {"logistic": 2**18, "gbt": 2_000}

@@ -9,9 +9,9 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from clickalign.config.settings import WalkSettings
-from clickalign.mine.candidates import entity_pages, mine_queries
-from clickalign.mine.log import page_totals
-from clickalign.mine.walk import seed_clicks, walk_to_pages
+from clickalign.pipeline.ingest.counts import page_totals
+from clickalign.pipeline.mine.candidates import entity_pages, mine_queries
+from clickalign.pipeline.mine.walk import seed_clicks, walk_to_pages
 from clickalign.run.stages.inputs import kept_clicks
 from clickalign.run.work import Work
 

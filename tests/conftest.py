@@ -1,3 +1,5 @@
+import gzip
+import json
 import os
 from pathlib import Path
 
@@ -15,7 +17,7 @@ ROOT = Path(__file__).parent.parent
 @pytest.fixture(scope="session")
 def spark(tmp_path_factory):
     from clickalign.config.machine import SparkSettings
-    from clickalign.spark.session import start_spark
+    from clickalign.pipeline.spark.session import start_spark
 
     conf = {"spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse"))}
     return start_spark(SparkSettings(master="local[2]", memory="2g", conf=conf))
@@ -75,3 +77,17 @@ def awkward_queries():
     plain = ["Who directed Titanic?", "films by stephen spielberg", "1953", "null", "NaN", " avatar "]
     scripts = ["🎬 who directed Amélie 🍿", "千と千尋の神隠し avatar", "电影", 'say "avatar",\nplease']
     return ["", "   ", "?!", *plain, *scripts, "tom hanks " * 100, "avatar " * 20_000]
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes text, bytes or JSON records to a file, compressed if its name says so, and gives the path."""
+
+    def written(name, content):
+        if isinstance(content, list):
+            content = "".join(json.dumps(record) + "\n" for record in content)
+        data = content if isinstance(content, bytes) else content.encode()
+        (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
+        return str(tmp_path / name)
+
+    return written

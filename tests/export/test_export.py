@@ -9,7 +9,7 @@ import yaml
 from clickalign.cli import main
 from clickalign.export.rows import Labelled
 from clickalign.export.writers import write_dataset_card, write_jsonl
-from clickalign.read.labelled import read_labelled
+from clickalign.formats.labelled import read_labelled
 
 
 @pytest.fixture

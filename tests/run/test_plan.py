@@ -60,10 +60,10 @@ def test_an_edit_that_keeps_the_size_of_a_log_is_noticed(sample_config, tmp_path
     assert "clicks" in outdated(before, keys_of(sample_config, {"clicks": str(log)}))
 
 
-def test_new_code_outdates_the_stages_that_run_it(sample_config, tmp_path, monkeypatch):
+def test_a_change_to_any_file_of_the_package_outdates_every_stage(sample_config, tmp_path, monkeypatch):
     before, package = keys_of(sample_config), shutil.copytree(planning.PACKAGE, tmp_path / "clickalign")
-    with (package / "align/matching.py").open("a") as file:
+    with (package / "languages/de.yaml").open("a") as file:
         file.write("\n")
     monkeypatch.setattr(planning, "PACKAGE", package)
-    monkeypatch.setattr(planning, "_digest", planning._digest.__wrapped__)
-    assert outdated(before, keys_of(sample_config)) == {"align"} | LABELLED
+    monkeypatch.setattr(planning, "package_digest", planning.package_digest.__wrapped__)
+    assert set(before.values()).isdisjoint(keys_of(sample_config).values())

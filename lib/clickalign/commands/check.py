@@ -13,8 +13,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> None:
     from clickalign.config.loading import load_config, parse_overrides
-    from clickalign.read.checkup import Checkup
-    from clickalign.read.preflight import check_inputs
+    from clickalign.setup.checkup import Checkup
+    from clickalign.setup.preflight import check_inputs
 
     config = load_config(arguments.config, parse_overrides(arguments.set))
     check_inputs(config)

@@ -13,16 +13,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> None:
     from clickalign.config.loading import parse_overrides
-    from clickalign.experiment.grid import load_grid
+    from clickalign.run.experiment.grid import load_grid
 
     grids = [load_grid(Path(path), parse_overrides(arguments.set)) for path in arguments.grids]
 
-    from clickalign.read.preflight import check_inputs
+    from clickalign.setup.preflight import check_inputs
 
     for config in (config for grid in grids for row in grid.rows for config in row.configs):
         check_inputs(config)
 
-    from clickalign.experiment.running import run_grid
+    from clickalign.run.experiment.running import run_grid
     from clickalign.storage import Location
 
     for grid in grids:

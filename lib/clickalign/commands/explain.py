@@ -18,10 +18,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> None:
     from clickalign import Parser
-    from clickalign.explain.evidence import evidence_for
-    from clickalign.explain.features import features_behind
-    from clickalign.explain.view import evidence_lines, feature_lines
-    from clickalign.run.finished import FinishedRun
+    from clickalign.inspect.explain.evidence import evidence_for
+    from clickalign.inspect.explain.features import features_behind
+    from clickalign.inspect.explain.view import evidence_lines, feature_lines
+    from clickalign.inspect.finished import FinishedRun
     from clickalign.run.folder import SUMMARY
     from clickalign.storage import Location
 

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> None:
     from clickalign.export.folder import export
-    from clickalign.run.finished import FinishedRun
+    from clickalign.inspect.finished import FinishedRun
     from clickalign.storage import Location
 
     out = Location.of(arguments.out)

@@ -30,10 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> None:
     from clickalign.config.loading import built_in, load_sources, parse_overrides
-    from clickalign.config.writing import config_text
-    from clickalign.read.domain_draft import Hints
-    from clickalign.read.draft import draft_config
-    from clickalign.read.sample import entity_names, entity_urls
+    from clickalign.setup.domain_draft import Hints
+    from clickalign.setup.draft import draft_config
+    from clickalign.setup.sample import entity_names, entity_urls
+    from clickalign.setup.writing import config_text
 
     out: Path = arguments.out
     if out.exists() and not arguments.force:

@@ -38,8 +38,8 @@ def _parse_table(arguments: argparse.Namespace) -> None:
         raise UserError("A table needs both --table and --out, and no QUERY.")
 
     from clickalign.config.machine import SparkSettings
+    from clickalign.pipeline.spark.session import start_spark
     from clickalign.serve.batch import parse_table
-    from clickalign.spark.session import start_spark
 
     parse_table(
         start_spark(SparkSettings()), arguments.table, arguments.model, arguments.out, arguments.column

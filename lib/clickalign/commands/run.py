@@ -28,7 +28,7 @@ def run_config(path: Path, folder: str, assignments: list[str], until: str | Non
 
     config = load_config(path, parse_overrides(assignments))
 
-    from clickalign.read.preflight import check_inputs
+    from clickalign.setup.preflight import check_inputs
 
     check_inputs(config)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from clickalign.errors import UserError
 from clickalign.export import writers
 from clickalign.export.rows import Labelled, logged_queries, lookup_tables, training_examples
-from clickalign.run.finished import FinishedRun
+from clickalign.inspect.finished import FinishedRun
 
 Writer = Callable[[Iterable[Labelled], Path], int]
 

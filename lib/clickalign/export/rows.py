@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import pyarrow.compute as pc
 
+from clickalign.inspect.finished import FinishedRun, Row
 from clickalign.model.example import Slot
-from clickalign.run.finished import FinishedRun, Row
 
 # Rasa makes one regular expression of each lookup table.
 MAX_LOOKUP_NAMES = 10_000

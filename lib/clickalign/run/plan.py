@@ -23,20 +23,14 @@ class Stage:
     name: str
     run: Callable[[Work], None]
     needs: Sequence[str]
-    code: Sequence[str]
-    """The parts of the package whose change outdates the result."""
     settings: Sequence[Any] = ()
     files: Sequence[str] = ()
     publishes: Sequence[str] = ()
 
     def key(self, earlier: dict[str, str], fingerprints: dict[str, list[Any]]) -> str:
-        module = self.run.__module__.partition(".")[2].replace(".", "/") + ".py"
         depends = [
             [earlier[name] for name in self.needs],
-            [
-                _digest(part)
-                for part in (module, "text", "spark/batches.py", "spark/partitions.py", *self.code)
-            ],
+            package_digest(),
             self.settings,
             [fingerprints[path] for path in self.files],
         ]
@@ -61,32 +55,25 @@ def plan(c: Config) -> list[Stage]:
             "build",
             inputs.build,
             [],
-            ["read", "build/paths.py", "build/catalog.py"],
             [schema if c.domain.relations else c.domain, c.max_malformed_share, *_described(c.graph)],
             _paths(c.graph),
             _datasets("entities", "properties", "urls", "gazetteer", "dropped_triples"),
         ),
-        Stage("lexicon", inputs.lexicon, ["build"], ["build", "model/lexicon.py"], words),
+        Stage("lexicon", inputs.lexicon, ["build"], words),
         Stage(
             "clicks",
             inputs.clicks,
             ["build"],
-            ["mine/log.py"],
             [c.min_clicks, *_described(c.clicks)],
             _paths(c.clicks),
             _datasets("dropped_clicks"),
         ),
-        Stage(
-            "mine", mining.mine, ["clicks"], ["mine"], [c.mine, seeds], [], _datasets("mined", "unreached")
-        ),
-        Stage(
-            "align", mining.align, ["mine"], ["align", "spark/buckets.py", "build/forms.py"], [c.align, words]
-        ),
+        Stage("mine", mining.mine, ["clicks"], [c.mine, seeds], [], _datasets("mined", "unreached")),
+        Stage("align", mining.align, ["mine"], [c.align, words]),
         Stage(
             "label",
             mining.label,
             ["align", "lexicon"],
-            ["label", "train/samples.py"],
             [c.label, c.seed],
             [],
             _datasets("queries", "explicit", "implicit", "patterns", "slots"),
@@ -95,7 +82,6 @@ def plan(c: Config) -> list[Stage]:
             "examples",
             training.examples,
             ["label"],
-            ["train"],
             [
                 c.examples,
                 c.domain.model_dump(exclude={"search_fields"}),
@@ -108,17 +94,15 @@ def plan(c: Config) -> list[Stage]:
             "tagger",
             training.tagger,
             ["examples"],
-            ["model"],
             [c.tagger],
             adaptation.sentences + adaptation.leave_out if adaptation else [],
         ),
-        Stage("relations", training.relations, [learned_from], ["train", "model"], [c.classifier]),
-        Stage("links", packaging.links, ["mine", "lexicon"], ["serve/indexing.py", "model/link_index.py"]),
+        Stage("relations", training.relations, [learned_from], [c.classifier]),
+        Stage("links", packaging.links, ["mine", "lexicon"]),
         Stage(
             "model",
             packaging.model,
             ["tagger", "relations", "links"],
-            ["model"],
             [c.domain, c.language],
             publishes=["model"],
         ),
@@ -126,7 +110,6 @@ def plan(c: Config) -> list[Stage]:
             "evaluate",
             scoring.evaluate,
             ["model"],
-            ["evaluate"],
             [c.evaluate],
             list(c.evaluate.sets.values()),
             ["metrics.json"],
@@ -135,7 +118,6 @@ def plan(c: Config) -> list[Stage]:
             "report",
             reporting.report,
             ["evaluate"],
-            ["report", "report/page.html", "report/page.css"],
             [c.recipe],
             publishes=["report.html"],
         ),
@@ -161,6 +143,7 @@ def _described(sources: Sequence[Source]) -> list[Any]:
 
 
 @cache
-def _digest(part: str) -> str:
-    files = sorted((PACKAGE / part).rglob("*.py")) or [PACKAGE / part]
+def package_digest() -> str:
+    """Of every file in the package, so that no change of code or word lists leaves a stale result."""
+    files = sorted(file for file in PACKAGE.rglob("*") if file.is_file() and file.suffix != ".pyc")
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

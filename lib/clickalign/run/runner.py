@@ -13,14 +13,14 @@ from pyspark.sql import SparkSession
 from clickalign.config.settings import Config
 from clickalign.config.sources import Source
 from clickalign.errors import UserError
-from clickalign.read.labelled import read_labelled
+from clickalign.formats.labelled import read_labelled
+from clickalign.pipeline.spark.session import start_spark
 from clickalign.run import folder
 from clickalign.run.faults import explained, require_shared
 from clickalign.run.lock import locked, notes
 from clickalign.run.plan import Stage, fingerprint, plan
 from clickalign.run.progress import stage_progress
 from clickalign.run.work import Work
-from clickalign.spark.session import start_spark
 from clickalign.storage import Location
 
 COMPRESSION_RATIO = 4

@@ -14,7 +14,7 @@ from clickalign.config.domain import Domain
 from clickalign.config.settings import Config
 from clickalign.model.files import Files
 from clickalign.model.lexicon import Lexicon
-from clickalign.spark.partitions import Partitioned, write_part, write_partitions
+from clickalign.pipeline.spark.partitions import Partitioned, write_part, write_partitions
 from clickalign.storage import Location
 from clickalign.text.speech import Speech
 

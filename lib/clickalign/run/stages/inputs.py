@@ -3,15 +3,15 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from clickalign.build.catalog import build_entities, build_gazetteer, build_properties, build_urls
-from clickalign.build.lexicon import MAX_NAMES, compile_lexicon
 from clickalign.errors import UserError
-from clickalign.mine.log import aggregate_clicks
-from clickalign.read.clicks import read_clicks
-from clickalign.read.graph import read_triples
-from clickalign.read.schema import discover_relations
+from clickalign.pipeline.catalog.entities import build_entities, build_gazetteer, build_properties, build_urls
+from clickalign.pipeline.catalog.lexicon import MAX_NAMES, compile_lexicon
+from clickalign.pipeline.catalog.schema import discover_relations
+from clickalign.pipeline.catalog.triples import read_triples
+from clickalign.pipeline.ingest.clicks import read_clicks
+from clickalign.pipeline.ingest.counts import aggregate_clicks
+from clickalign.pipeline.spark.batches import collect_table
 from clickalign.run.work import KEPT, Work
-from clickalign.spark.batches import collect_table
 
 
 def build(work: Work) -> None:

@@ -2,19 +2,19 @@
 
 from pyspark.sql import functions as F
 
-from clickalign.align import routing
-from clickalign.align.lists import list_readers, name_lists, with_plurals
 from clickalign.errors import UserError
-from clickalign.label import datasets
-from clickalign.label.labeller import Labeller
-from clickalign.label.links import with_link_counts
-from clickalign.mine.candidates import entity_pages, listed_pages, mine_queries
-from clickalign.mine.log import page_totals
-from clickalign.mine.walk import seed_clicks, seed_queries, walk_to_pages
+from clickalign.pipeline.align import routing
+from clickalign.pipeline.align.lists import list_readers, name_lists, with_plurals
+from clickalign.pipeline.ingest.counts import page_totals
+from clickalign.pipeline.label import datasets
+from clickalign.pipeline.label.labeller import Labeller
+from clickalign.pipeline.label.links import with_link_counts
+from clickalign.pipeline.mine.candidates import entity_pages, listed_pages, mine_queries
+from clickalign.pipeline.mine.walk import seed_clicks, seed_queries, walk_to_pages
+from clickalign.pipeline.spark.batches import collect_table, thinned
+from clickalign.pipeline.train.samples import collect_examples
 from clickalign.run.stages.inputs import kept_clicks
 from clickalign.run.work import Work
-from clickalign.spark.batches import collect_table, thinned
-from clickalign.train.samples import collect_examples
 
 # About the most queries that reach the driver, to learn roles and link probabilities from.
 ROLE_SAMPLE, LINK_SAMPLE = 60_000, 300_000

@@ -5,15 +5,20 @@ from importlib.metadata import version
 from pyspark.sql import functions as F
 
 from clickalign.ask.store import GRAPH_FILE, MAX_TRIPLES
-from clickalign.build.catalog import most_popular
 from clickalign.model.link_index import LinkIndex
 from clickalign.model.manifest import with_manifest
 from clickalign.model.parser import Parser
 from clickalign.model.relations import RelationDetector
 from clickalign.model.tagger import Tagger
+from clickalign.pipeline.catalog.entities import most_popular
+from clickalign.pipeline.catalog.indexing import (
+    PROPERTY_COLUMNS,
+    TRIPLE_COLUMNS,
+    compile_graph,
+    compile_link_index,
+)
+from clickalign.pipeline.spark.batches import collect_rows
 from clickalign.run.work import KEPT, Work
-from clickalign.serve.indexing import PROPERTY_COLUMNS, TRIPLE_COLUMNS, compile_graph, compile_link_index
-from clickalign.spark.batches import collect_rows
 
 # Past about this many, linking knows the properties of the most popular central entities only.
 MAX_PROPERTIES = 10_000_000

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from clickalign.report.mistakes import mistakes_in
-from clickalign.report.page import funnel, render
-from clickalign.report.relations import describe_relations, top_patterns
+from clickalign.inspect.report.mistakes import mistakes_in
+from clickalign.inspect.report.page import funnel, render
+from clickalign.inspect.report.relations import describe_relations, top_patterns
 from clickalign.run.stages.scoring import MINED
 from clickalign.run.work import Work
 from clickalign.storage import Location

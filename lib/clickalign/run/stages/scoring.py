@@ -4,12 +4,12 @@ from typing import Any
 
 from pyspark.sql import functions as F
 
-from clickalign.evaluate.labelled import as_parse, score_parses
-from clickalign.label.labeller import NO_ENTITY
+from clickalign.formats.labelled import read_labelled
+from clickalign.inspect.evaluate.labelled import as_parse, score_parses
 from clickalign.model.parser import Parse, Parser
-from clickalign.read.labelled import read_labelled
+from clickalign.pipeline.label.labeller import NO_ENTITY
+from clickalign.pipeline.spark.batches import collect_rows, sample
 from clickalign.run.work import Work
-from clickalign.spark.batches import collect_rows, sample
 
 HELD_OUT_SAMPLE = 10_000
 MINED = "mined"

@@ -6,19 +6,19 @@ from collections import Counter
 import polars as pl
 from pyspark.sql import functions as F
 
-from clickalign.label.labeller import NO_ENTITY
+from clickalign.formats.labelled import read_labelled, read_sentences
 from clickalign.model.example import OFF_DOMAIN, Example
 from clickalign.model.relations import RelationFeatures
 from clickalign.model.tagger import Tagger
 from clickalign.model.tagger_features import TaggerFeatures
-from clickalign.read.labelled import read_labelled, read_sentences
+from clickalign.pipeline.label.labeller import NO_ENTITY
+from clickalign.pipeline.spark.batches import sample, thinned
+from clickalign.pipeline.train.examples import HUMAN_WEIGHT, compose_examples, human_examples
+from clickalign.pipeline.train.relations import RelationTrainer
+from clickalign.pipeline.train.samples import collect_examples, from_rows, stratified, to_table
+from clickalign.pipeline.train.tagger import adaptation_examples, train_tagger
 from clickalign.run.work import Work
-from clickalign.spark.batches import sample, thinned
 from clickalign.text.tokens import normalise
-from clickalign.train.examples import HUMAN_WEIGHT, compose_examples, human_examples
-from clickalign.train.relations import RelationTrainer
-from clickalign.train.samples import collect_examples, from_rows, stratified, to_table
-from clickalign.train.tagger import adaptation_examples, train_tagger
 
 # Stratifying sorts each pattern's queries, so it starts from at most about this many.
 STRATIFIED_FROM = 500_000

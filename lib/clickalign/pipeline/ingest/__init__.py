@@ -1,0 +1,1 @@
+"""Click logs as counts of queries and pages."""

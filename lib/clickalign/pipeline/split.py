@@ -1,0 +1,16 @@
+"""The draw of the queries that are held out."""
+
+from pyspark.sql import Column
+from pyspark.sql import functions as F
+
+_DRAWS = 10**6
+_STEM_LETTERS = 4
+
+
+def drawn_for_holding_out(share: float, seed: int) -> Column:
+    """By a hash of the `text` column, so a query stays on its side from day to day.
+
+    Rewordings in word order or ending fall on the same side, since one would give the other away.
+    """
+    stems = F.array_sort(F.transform(F.split("text", " "), lambda word: F.substring(word, 1, _STEM_LETTERS)))
+    return F.pmod(F.xxhash64(stems, F.lit(seed)), F.lit(_DRAWS)) < share * _DRAWS

@@ -1,0 +1,97 @@
+"""Training the relation detector: the 2015 paper's three classifiers, the default one, and supervised ones."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from pyspark.sql import SparkSession
+
+from clickalign.config.settings import ClassifierSettings
+from clickalign.errors import UserError
+from clickalign.model.classifier import Classifier
+from clickalign.model.example import OFF_DOMAIN, Example
+from clickalign.model.relations import EXPLICIT, IMPLICIT, NOTHING, RelationDetector, RelationFeatures
+from clickalign.model.tagger import Tagger
+from clickalign.pipeline.spark.batches import spread
+from clickalign.pipeline.train.problems import Row
+from clickalign.pipeline.train.spark_ml import fit_classifier
+
+THRESHOLD = 0.5
+# Every eighth off-domain query is set aside, and the threshold lets this share of those get a relation.
+ASIDE, OFF_DOMAIN_ERRORS = 8, 0.06
+
+
+@dataclass(frozen=True)
+class RelationTrainer:
+    spark: SparkSession
+    features: RelationFeatures
+    settings: ClassifierSettings
+    seed: int
+
+    def on_words(self, explicit: Sequence[Example], implicit: Sequence[Example]) -> RelationDetector:
+        """One of the 2015 paper's classifiers, from its two datasets."""
+        if self.settings.method == "majority":
+            return self._majority(implicit)
+        if self.settings.method == "explicit":
+            return self._fit(explicit, "explicit")
+        detector = self._fit(implicit, "implicit")
+        if self.settings.method == "implicit":
+            return detector
+        asked = spread(self.spark, lambda example: list(detector.detect(example.words, [])[1]), explicit)
+        return self._fit(
+            [e._replace(implicit=labels) for e, labels in zip(explicit, asked, strict=True)], "both"
+        )
+
+    def supervised(self, labelled: Sequence[Example], prior: RelationDetector | None) -> RelationDetector:
+        """From human labels. With a `prior`, its predictions are extra features."""
+        features = replace(self.features, prior=prior.classifier if prior else None)
+        return replace(self, features=features)._fit(labelled, "both")
+
+    def on_tags(self, examples: Sequence[Example], tagger: Tagger) -> RelationDetector:
+        """From queries with labels in place of their slots. Real queries get the tagger's own, errors and all."""
+
+        known = [e for e in examples if e.implicit is not None and e.origin != OFF_DOMAIN]
+        negatives = spread(
+            self.spark,
+            lambda example: example._replace(slots=tagger.slots(example.words)),
+            [example for example in examples if example.origin == OFF_DOMAIN],
+        )
+        taught = [example for number, example in enumerate(negatives, 1) if number % ASIDE]
+        detector = self._fit(known + taught, "implicit")
+        # A quantile of fewer would be one query's score.
+        if len(aside := negatives[ASIDE - 1 :: ASIDE]) * OFF_DOMAIN_ERRORS >= 2:
+            scores = [detector.classifier.scores(self.features.of(e.words, e.slots))[NOTHING] for e in aside]
+            detector.thresholds[NOTHING] = min(THRESHOLD, float(np.quantile(scores, OFF_DOMAIN_ERRORS)))
+        return detector
+
+    def _fit(self, examples: Sequence[Example], kinds: str) -> RelationDetector:
+        features = self.features
+
+        def as_row(example: Example) -> Row:
+            labels = [EXPLICIT + slot.label for slot in example.slots if kinds != "implicit"]
+            labels += [IMPLICIT + label for label in example.implicit or () if kinds != "explicit"]
+            if features.tagged and not labels:
+                labels = [NOTHING]
+            return Row(features.of(example.words, example.slots), labels, example.weight)
+
+        rows = spread(self.spark, as_row, examples)
+        _require(any(row.labels for row in rows), kinds)
+        classifier = fit_classifier(self.spark, rows, self.settings, self.seed)
+        return RelationDetector(features, classifier, dict.fromkeys(classifier.labels, THRESHOLD))
+
+    def _majority(self, implicit: Sequence[Example]) -> RelationDetector:
+        """The baseline: every query asks for the commonest relation."""
+        counts = Counter(label for example in implicit for label in example.implicit or ())
+        _require(bool(counts), "implicit")
+        label = IMPLICIT + counts.most_common(1)[0][0]
+        constant = Classifier([label], [], {"weights": np.zeros((0, 1)), "bias": np.array([10.0])})
+        return RelationDetector(self.features, constant, {label: THRESHOLD})
+
+
+def _require(has_labels: bool, kinds: str) -> None:
+    if not has_labels:
+        raise UserError(
+            f"No query got {'a' if kinds == 'both' else 'an ' + kinds} relation to learn from. The label stage's "
+            "counts in run.json say why. A log of keyword queries needs label.keyword_weight above 0."
+        )

@@ -1,0 +1,56 @@
+"""Training the slot tagger, and adapting it to unlabelled sentences."""
+
+import random
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import pycrfsuite
+from pyspark.sql import SparkSession
+
+from clickalign.config.settings import TaggerSettings
+from clickalign.errors import UserError
+from clickalign.model.example import OFF_DOMAIN, Example, tags_of
+from clickalign.model.tagger import Tagger
+from clickalign.model.tagger_features import TaggerFeatures
+from clickalign.pipeline.spark.batches import spread
+
+
+def train_tagger(
+    examples: Sequence[Example], features: TaggerFeatures, settings: TaggerSettings, seed: int
+) -> Tagger:
+    """CRFsuite has no weights, so an example of weight 3 is given three times."""
+    if not any(example.slots for example in examples):
+        raise UserError(
+            "No query has a slot to learn from. The label stage's counts in run.json say why; "
+            "a log of keyword queries needs examples.mined set to all."
+        )
+    chance = random.Random(seed)
+    parameters = {"c1": settings.l1, "c2": settings.l2, "max_iterations": settings.iterations}
+    trainer = pycrfsuite.Trainer("lbfgs", parameters | {"feature.possible_transitions": True}, verbose=False)
+    for example in examples:
+        if example.origin == OFF_DOMAIN:
+            continue
+        tags = tags_of(len(example.words), example.slots)
+        for _ in range(max(1, round(example.weight))):
+            # Hiding known names teaches the tagger to find those that the catalog lacks.
+            hidden = {slot[:2] for slot in example.slots if chance.random() < settings.dropout}
+            trainer.append(features.of(example.words, hidden), tags)
+    with tempfile.TemporaryDirectory() as folder:
+        trainer.train(f"{folder}/crf")
+        return Tagger(Path(folder, "crf").read_bytes(), features)
+
+
+def adaptation_examples(
+    spark: SparkSession,
+    tagger: Tagger,
+    prior: Sequence[Example],
+    sentences: Sequence[list[str]],
+    prior_weight: float,
+) -> list[Example]:
+    """MAP adaptation by merging counts: the sentences with the tagger's own labels, beside the mined prior."""
+    weight = 1 / prior_weight if prior_weight else 1
+    tagged = spread(
+        spark, lambda words: Example(words, tagger.slots(words), None, "adaptation", weight), sentences
+    )
+    return [*prior, *tagged] if prior_weight else tagged

@@ -1,0 +1,138 @@
+"""A first domain from a sample of triples: the central type, its names, its pages and its relations."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+import polars as pl
+
+from clickalign.config.domain import BUILT_IN_PREFIXES, Center, Domain
+from clickalign.config.sources import GraphSource
+from clickalign.errors import UserError
+from clickalign.formats.catalog import ROW_TYPE
+from clickalign.formats.triples import RDF_TYPE
+from clickalign.setup.naming import singular, words_in
+from clickalign.setup.survey import shortened, with_relations
+
+_NAMES = [
+    r"name|title|label|titel|nombre|nom|bezeichnung",
+    r"(primary|display|pref|full|\w+) (title|label)|(primary|display|full|product|item) name",
+    r"\w+ name|\w*name",
+]
+_NAME_SHAPE = r"^(?:[^\s/\d]+|\S+(?: \S+){1,19})$"
+_ALIASES = r"(alternate|alt|other|original) (name|label|title)s?|alias(es)?|synonyms?"
+_TYPES = r"type|is a|isa|instance of|a"
+_ADDRESSES = r"(\w+ )*(url|link|same as|webpage|homepage|page|permalink|website)"
+_MEDIA = re.compile(r"image|thumb|photo|picture|poster|video|logo|embed|content", re.IGNORECASE)
+_NAME_WORDS = rf"{_NAMES[0]}|primary|display|pref|full|original|\d+"
+_UNTELLING = {"row", "topic", "thing", "resource", "statement"}
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user has said of the central type."""
+
+    type: str | None = None
+    name: str | None = None
+    names: str | None = None
+    language: str = "en"
+
+
+def _called(pattern: str, predicates: Iterable[str]) -> list[str]:
+    return [predicate for predicate in predicates if re.fullmatch(pattern, " ".join(words_in(predicate)))]
+
+
+def name_predicate(triples: pl.DataFrame, source: GraphSource, hints: Hints) -> str:
+    """Of the properties that hold many different short texts, the one called most like a name."""
+    texts = triples.filter(pl.col("literal") & pl.col("object").str.contains(_NAME_SHAPE))
+    counts = texts.group_by("predicate", maintain_order=True).agg(pl.col("object").n_unique())
+    varied = counts.filter(pl.col("object") >= pl.col("object").max() / 5)
+    ranked = varied.sort("object", descending=True, maintain_order=True)["predicate"]
+    predicates = triples["predicate"].unique(maintain_order=True).to_list()
+    if hints.names:
+        found = _called(re.escape(" ".join(words_in(hints.names))), predicates)
+    else:
+        spaced = texts.filter(pl.col("object").str.contains(" "))["predicate"].unique()
+        found = _called("name", counts["predicate"])
+        found += [each for pattern in _NAMES for each in _called(pattern, ranked)]
+        found += [each for each in varied["predicate"] if each in spaced]
+    if not found:
+        known = ", ".join([each for each in predicates if each != RDF_TYPE][:30]) or "no facts"
+        raise UserError(f"{source.path[0]} has {known}. Say which holds the names with --names.")
+    return found[0]
+
+
+def draft_domain(
+    triples: pl.DataFrame, names: str, pages: list[str], source: GraphSource, hints: Hints
+) -> Domain:
+    """`pages` are the properties that the clicks are known to be on."""
+    predicates = triples.group_by("predicate").len().sort("len", "predicate", descending=True)["predicate"]
+    types = [RDF_TYPE] if RDF_TYPE in predicates else _called(_TYPES, predicates)[:1]
+    if not types:
+        raise UserError(f'{source.path[0]} gives no types. Give each entity an edge such as "type".')
+    center = _central_type(triples, types[0], names, hints.type, source)
+    name = hints.name or _center_name(center, names, source)
+    addresses = [each for each in _called(_ADDRESSES, predicates) if not _MEDIA.search(each)]
+    domain = Domain(
+        prefixes=_prefixes([center, *predicates]),
+        center=Center(name=name, type=[center], seeds=["{}", "{} " + name.replace("_", " ")]),
+        types=types,
+        names=list(dict.fromkeys([names, *_called(_ALIASES, predicates)])),
+        urls=list(dict.fromkeys([*pages, *addresses])),
+    )
+    domain = with_relations(triples, domain, hints.language)
+    short = {
+        key: [shortened(term, domain) for term in getattr(domain, key)] for key in ("types", "names", "urls")
+    }
+    center_short = domain.center.model_copy(update={"type": [shortened(center, domain)]})
+    return domain.model_copy(update=short | {"center": center_short})
+
+
+def _central_type(
+    triples: pl.DataFrame, types: str, name: str, given: str | None, source: GraphSource
+) -> str:
+    """The type whose named entities have the most facts."""
+    named = triples.filter(predicate=name)["subject"].implode()
+    typed = triples.filter(pl.col("subject").is_in(named), predicate=types).select("subject", type="object")
+    facts = triples.filter(~pl.col("predicate").is_in([types, name])).group_by("subject").len()
+    sizes = typed.unique().join(facts, on="subject", how="left").group_by("type").agg(pl.col("len").sum())
+    ranked = sizes.sort("len", "type", descending=True)["type"].to_list()
+    if given:
+        fitting = [
+            each for each in ranked if given == each or words_in(given.split(":")[-1]) == words_in(each)
+        ]
+    else:
+        fitting = sorted(ranked, key=lambda each: " ".join(words_in(each)) in _UNTELLING)
+    if not fitting:
+        known = f"; it has {', '.join(ranked[:10])}. Give one of them as --type" if ranked else ""
+        raise UserError(
+            f"{source.path[0]} has nothing with both a name and {f'the type {given}' if given else 'a type'}{known}."
+        )
+    return fitting[0]
+
+
+def _center_name(center: str, name_column: str, source: GraphSource) -> str:
+    """From the type; for a table, from a column such as product_name, or else from the file's name."""
+    if center != ROW_TYPE:
+        return "_".join(words_in(center)) or "item"
+    in_column = [
+        word.removesuffix("name") for word in words_in(name_column) if not re.fullmatch(_NAME_WORDS, word)
+    ]
+    in_file = words_in(PurePosixPath(source.path[0]).name.partition(".")[0])
+    plurals = [singular(word) for word in in_file if word.isalpha() and singular(word) != word]
+    return next(iter(in_column + plurals), "item")
+
+
+def _prefixes(terms: list[str]) -> dict[str, str]:
+    """Short names for the commonest namespaces."""
+    prefixes: dict[str, str] = {}
+    for term in terms:
+        found = re.match(r"https?://(?:www\.|rdf\.)?([a-z]+).*[/#]", term)
+        if (
+            found
+            and found[0] not in (BUILT_IN_PREFIXES | prefixes).values()
+            and found[1] not in BUILT_IN_PREFIXES | prefixes
+        ):
+            prefixes[found[1]] = found[0]
+    return prefixes
