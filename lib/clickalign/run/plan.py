@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from clickalign.config.loading import PACKAGE
 from clickalign.config.settings import Config
 from clickalign.config.sources import Source
-from clickalign.run.stages import inputs, mining, packaging, reporting, scoring, training
+from clickalign.run.stages import aligning, inputs, labelling, mining, packaging, reporting, scoring, training
 from clickalign.run.work import Work
 from clickalign.storage import Location
 
@@ -69,10 +69,10 @@ def plan(c: Config) -> list[Stage]:
             _datasets("dropped_clicks"),
         ),
         Stage("mine", mining.mine, ["clicks"], [c.mine, seeds], [], _datasets("mined", "unreached")),
-        Stage("align", mining.align, ["mine"], [c.align, words]),
+        Stage("align", aligning.align, ["mine"], [c.align, words]),
         Stage(
             "label",
-            mining.label,
+            labelling.label,
             ["align", "lexicon"],
             [c.label, c.seed],
             [],
