@@ -12,7 +12,7 @@ from clickalign.config.settings import WalkSettings
 from clickalign.pipeline.ingest.counts import page_totals
 from clickalign.pipeline.mine.candidates import entity_pages, mine_queries
 from clickalign.pipeline.mine.walk import seed_clicks, walk_to_pages
-from clickalign.run.stages.inputs import kept_clicks
+from clickalign.run.stages.clicks import kept_clicks
 from clickalign.run.work import Work
 
 TOP = 20

@@ -13,6 +13,15 @@ from clickalign.config.sources import ClickSource, GraphSource
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
+class PrivacySettings(Settings):
+    """A word that only the log knows is public once it reaches either number."""
+
+    min_queries: PositiveInt = Field(default=5, description="Different queries that hold it.")
+    min_searches: PositiveInt = Field(
+        default=10, description="Their clicks, on each one's most clicked page."
+    )
+
+
 class WalkSettings(Settings):
     pages_per_entity: PositiveInt = 10
     min_page_probability: Share = Field(default=0.05, description="Of stepping from the seeds to a page.")
@@ -94,6 +103,7 @@ class Config(Settings):
     clicks: Annotated[list[ClickSource], BeforeValidator(listed), Field(min_length=1)]
     max_malformed_share: Share = 0.05
     min_clicks: PositiveInt = Field(default=1, description="Queries with fewer clicks reach no output.")
+    privacy: PrivacySettings = PrivacySettings()
     domain: Domain
     language: Language
     recipe: str = "default"

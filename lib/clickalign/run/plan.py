@@ -13,7 +13,17 @@ from pydantic import BaseModel
 from clickalign.config.loading import PACKAGE
 from clickalign.config.settings import Config
 from clickalign.config.sources import Source
-from clickalign.run.stages import aligning, inputs, labelling, mining, packaging, reporting, scoring, training
+from clickalign.run.stages import (
+    aligning,
+    clicks,
+    inputs,
+    labelling,
+    mining,
+    packaging,
+    reporting,
+    scoring,
+    training,
+)
 from clickalign.run.work import Work
 from clickalign.storage import Location
 
@@ -62,9 +72,9 @@ def plan(c: Config) -> list[Stage]:
         Stage("lexicon", inputs.lexicon, ["build"], words),
         Stage(
             "clicks",
-            inputs.clicks,
+            clicks.clicks,
             ["build"],
-            [c.min_clicks, *_described(c.clicks)],
+            [c.min_clicks, c.privacy, c.language.code, *_described(c.clicks)],
             _paths(c.clicks),
             _datasets("dropped_clicks"),
         ),

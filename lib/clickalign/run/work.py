@@ -16,7 +16,9 @@ from clickalign.model.files import Files
 from clickalign.model.lexicon import Lexicon
 from clickalign.pipeline.spark.partitions import Partitioned, write_part, write_partitions
 from clickalign.storage import Location
+from clickalign.text.privacy import Privacy
 from clickalign.text.speech import Speech
+from clickalign.text.tokens import words_of
 
 KEPT = "kept"
 
@@ -49,6 +51,12 @@ class Work:
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon.from_files(self.read)
+
+    @cached_property
+    def privacy(self) -> Privacy:
+        """The config's words are added here, so that a new phrase leaves the log's stages standing."""
+        configured = words_of(self.domain.model_dump_json() + self.config.language.model_dump_json())
+        return Privacy([*self.find("public_words").read_table()["word"].to_pylist(), *configured])
 
     def find(self, name: str) -> Location:
         """The file or table of this name from the latest stage that wrote one."""

@@ -1,6 +1,5 @@
-"""The stages that read the user's graph and log."""
+"""The stages that read the user's graph."""
 
-from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from clickalign.errors import UserError
@@ -8,18 +7,17 @@ from clickalign.pipeline.catalog.entities import build_entities, build_gazetteer
 from clickalign.pipeline.catalog.lexicon import MAX_NAMES, compile_lexicon
 from clickalign.pipeline.catalog.schema import discover_relations
 from clickalign.pipeline.catalog.triples import read_triples
-from clickalign.pipeline.ingest.clicks import read_clicks
-from clickalign.pipeline.ingest.counts import aggregate_clicks
 from clickalign.pipeline.spark.batches import collect_table
+from clickalign.run.stages.dropped import good_rows, set_aside
 from clickalign.run.work import KEPT, Work
 
 
 def build(work: Work) -> None:
     domain = work.config.domain
     read = work.save("triples", read_triples(work.spark, work.config.graph, domain))
-    triples = _good(read)
+    triples = good_rows(read)
     # The malformed share goes by the input's rows, of which one may give many triples.
-    _set_aside(work, "triples", read)[KEPT] = triples.count()
+    set_aside(work, "triples", read)[KEPT] = triples.count()
     if not domain.relations:
         domain = discover_relations(triples, domain, work.config.language.code)
         work.write({"domain.json": domain.model_dump_json().encode()})
@@ -57,41 +55,3 @@ def lexicon(work: Work) -> None:
         KEPT: min(total, MAX_NAMES),
         "past the lexicon's limit": max(0, total - MAX_NAMES),
     }
-
-
-def clicks(work: Work) -> None:
-    rows = read_clicks(work.spark, work.config.clicks, _good(work.table("triples")))
-    log = work.save("log", aggregate_clicks(rows, work.config.min_clicks))
-    counts = _set_aside(work, "clicks", log)
-    if KEPT not in counts:
-        reasons = "; ".join(f"{reason}: {rows:,}" for reason, rows in counts.items())
-        raise UserError(f"The click log has no usable row ({reasons or 'it is empty'}).")
-
-
-def kept_clicks(work: Work) -> DataFrame:
-    return _good(work.table("log"))
-
-
-def _good(rows: DataFrame) -> DataFrame:
-    return rows.where(F.col("dropped").isNull()).drop("dropped", "file", "place")
-
-
-def _set_aside(work: Work, name: str, rows: DataFrame) -> dict[str, int]:
-    """Counts the dropped rows, lists where they are, and stops when too many are malformed."""
-    counts = work.count(name, rows, "dropped", "rows")
-    dropped = rows.where(F.col("dropped").isNotNull()).groupBy("file", F.col("dropped").alias("reason"))
-    listed = work.save(
-        f"dropped_{name}", dropped.agg(F.sum("rows").alias("rows"), F.min("place").alias("place"))
-    )
-    malformed = sum(count for reason, count in counts.items() if reason.startswith("malformed"))
-    if malformed > work.config.max_malformed_share * sum(counts.values()):
-        worst = (
-            listed.where(F.col("reason").startswith("malformed")).orderBy(F.desc("rows"), "file").take(1)[0]
-        )
-        place = f", as at {worst['place']}" if worst["place"] else ""
-        raise UserError(
-            f"{malformed:,} of {sum(counts.values()):,} rows of {name} are malformed, more than "
-            f"max_malformed_share ({work.config.max_malformed_share:.0%}). Most are in {worst['file']}: "
-            f"{worst['reason']}{place}."
-        )
-    return counts

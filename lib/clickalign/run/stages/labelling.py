@@ -7,7 +7,7 @@ from clickalign.pipeline.label.labeller import Labeller
 from clickalign.pipeline.label.links import with_link_counts
 from clickalign.pipeline.spark.batches import collect_table, thinned
 from clickalign.pipeline.train.samples import collect_examples
-from clickalign.run.stages.inputs import kept_clicks
+from clickalign.run.stages.clicks import kept_clicks
 from clickalign.run.work import Work
 
 # About the most queries that reach the driver, to learn roles and link probabilities from.
