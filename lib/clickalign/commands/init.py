@@ -6,6 +6,9 @@ import shlex
 from pathlib import Path
 
 from clickalign.errors import UserError
+from clickalign.terminal import printable
+
+COLUMNS_SHOWN = 30
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,10 +54,25 @@ def main(arguments: argparse.Namespace) -> None:
 
     entities = entity_names(draft.triples, domain)
     reached = draft.clicked.is_in(entity_urls(draft.triples, domain, entities["entity"]).implode()).sum()
+    reasons: dict[str, list[str]] = {}
+    for column, reason in draft.left_out.items():
+        reasons.setdefault(reason, []).append(column)
+    left_out = "".join(
+        f"  {'' if number else 'Left out':<14}{reason}: {printable(_some(columns))}\n"
+        for number, (reason, columns) in enumerate(reasons.items())
+    )
+    popularity = f"  Popularity    {printable(domain.popularity)}\n" if domain.popularity else ""
     print(
         f"Wrote {out}.\n"
-        f"  Central type  {domain.center.name} ({entities['central'].sum():,} seen), named by {domain.names[0]}\n"
+        f"  Central type  {domain.center.name} ({entities['central'].sum():,} seen), "
+        f"named by {printable(', '.join(domain.names))}\n"
         f"  Relations     {', '.join(domain.relations) or 'none found'}\n"
+        f"{popularity}{left_out}"
         f"  Clicks        {reached:,} of the {len(draft.clicked):,} rows seen reach the catalog\n"
         f"Next: clickalign check {shlex.quote(str(out))}"
     )
+
+
+def _some(columns: list[str]) -> str:
+    more = len(columns) - COLUMNS_SHOWN
+    return ", ".join(columns[:COLUMNS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")

@@ -32,6 +32,7 @@ class Center(Settings):
 class Relation(Settings):
     path: Strings = Field(description='Alternatives, each of steps joined by " / ". "^" reverses a step.')
     kind: Literal["name", "date", "number"] = "name"
+    unit: str | None = Field(default=None, description="Of a number: a currency's code, or such as kg.")
     group: Label | None = None
     phrases: Phrases = []
     seeds: Strings = []

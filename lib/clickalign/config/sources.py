@@ -50,7 +50,7 @@ class GraphSource(Source):
     id: str | None = Field(default=None, description="The column that identifies a row's entity.")
     type: Strings | None = Field(default=None, description="Of every row. Default: the central type.")
     urls: dict[str, Strings] = Field(default={}, description="Pages made from a column, whose cell fills {}.")
-    split: dict[str, str] = Field(default={}, description="Columns that hold lists, and their separators.")
+    split: dict[str, str | list[str]] = Field(default={}, description="Columns of lists, and their marks.")
     links: Strings = Field(default=[], description="Columns that hold the ids of other rows.")
     rename: dict[str, str] = Field(default={}, description="Predicates and types, as the domain names them.")
     missing: Strings = Field(

@@ -5,6 +5,7 @@ from functools import partial
 
 import polars as pl
 
+from clickalign.config.base import listed
 from clickalign.config.sources import EdgeColumns, GraphSource
 from clickalign.formats.privacy import MANY_DIGITS
 from clickalign.formats.records import parse_object
@@ -95,7 +96,7 @@ def _row_triples(source: GraphSource, wanted: Wanted, rows: pl.DataFrame) -> pl.
             url = before + _tidy(pl.col("value"), source) + after
             parts.append(_stated(cells, wanted.url_predicate, url, literal=False))
         if wanted.wants(predicate):
-            values = _items(cells, source.split.get(column))
+            values = _items(cells, listed(source.split.get(column, [])))
             parts.append(
                 _stated(values, predicate, _tidy(pl.col("value"), source), column not in source.links)
             )
@@ -125,16 +126,16 @@ def _digests(rows: pl.DataFrame) -> pl.Series:
     return per_distinct(content, lambda text: f"row:{hashlib.sha1(text.encode()).hexdigest()[:20]}")
 
 
-def _items(cells: pl.DataFrame, separator: str | None) -> pl.DataFrame:
-    """A row for each item of a cell that is a JSON list of strings, or a list with `separator`."""
+def _items(cells: pl.DataFrame, separators: list[str]) -> pl.DataFrame:
+    """A row for each item of a cell that is a JSON list of strings, or a list with `separators`."""
     is_json = pl.col("value").str.contains(r'^\s*\[\s*(?:".*")?\s*\]\s*$').fill_null(False)
-    listed, plain = cells.filter(is_json), cells.filter(~is_json)
-    listed = listed.with_columns(value=per_distinct(listed["value"], _json_items).str.split("\0")).explode(
+    lists, plain = cells.filter(is_json), cells.filter(~is_json)
+    lists = lists.with_columns(value=per_distinct(lists["value"], _json_items).str.split("\0")).explode(
         "value"
     )
-    if separator:
+    for separator in filter(None, separators):
         plain = plain.with_columns(pl.col("value").str.split(separator)).explode("value")
-    return pl.concat([plain, listed])
+    return pl.concat([plain, lists])
 
 
 def _json_items(cell: str) -> str:

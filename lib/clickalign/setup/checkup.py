@@ -12,7 +12,7 @@ from clickalign.formats.log import log_tables
 from clickalign.formats.log_columns import click_columns
 from clickalign.setup.preflight import FILES_TRIED
 from clickalign.setup.sample import Sample, entity_names, entity_urls, follow, sample_clicks, sample_graph
-from clickalign.setup.survey import with_relations
+from clickalign.setup.survey import survey_of
 
 EXAMPLES = 3
 UNREACHED_EXAMPLES = 8
@@ -87,7 +87,7 @@ class Checkup:
             return
         domain = self.domain
         if not domain.relations:
-            domain = with_relations(self.triples, domain, self.config.language.code)
+            domain = survey_of(self.triples, domain, self.config.language.code).domain
         for name, relation in domain.relations.items():
             ends = follow(self.triples, domain, relation.path).filter(
                 pl.col("start").is_in(self.centers["entity"].implode())

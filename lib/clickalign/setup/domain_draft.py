@@ -3,29 +3,28 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 import polars as pl
 
 from clickalign.config.domain import BUILT_IN_PREFIXES, Center, Domain
 from clickalign.config.sources import GraphSource
 from clickalign.errors import UserError
-from clickalign.formats.catalog import ROW_TYPE
 from clickalign.formats.triples import RDF_TYPE
-from clickalign.setup.naming import singular, words_in
-from clickalign.setup.survey import shortened, with_relations
+from clickalign.setup.naming import words_in
+from clickalign.setup.survey import shortened
 
 _NAMES = [
     r"name|title|label|titel|nombre|nom|bezeichnung",
     r"(primary|display|pref|full|\w+) (title|label)|(primary|display|full|product|item) name",
     r"\w+ name|\w*name",
 ]
+_TITLES = r"((short|long|full|display|product|item|listing) ){0,2}(name|title)"
+MIN_NAME_SHARE = 0.3
 _NAME_SHAPE = r"^(?:[^\s/\d]+|\S+(?: \S+){1,19})$"
 _ALIASES = r"(alternate|alt|other|original) (name|label|title)s?|alias(es)?|synonyms?"
 _TYPES = r"type|is a|isa|instance of|a"
-_ADDRESSES = r"(\w+ )*(url|link|same as|webpage|homepage|page|permalink|website)"
-_MEDIA = re.compile(r"image|thumb|photo|picture|poster|video|logo|embed|content", re.IGNORECASE)
-_NAME_WORDS = rf"{_NAMES[0]}|primary|display|pref|full|original|\d+"
+_ADDRESSES = r"(\w+ )*(url|uri|link|same as|webpage|homepage|page|permalink|website)"
+_MEDIA = re.compile(r"image|thumb|photo|picture|poster|video|logo|embed|content|download", re.IGNORECASE)
 _UNTELLING = {"row", "topic", "thing", "resource", "statement"}
 
 
@@ -43,9 +42,36 @@ def _called(pattern: str, predicates: Iterable[str]) -> list[str]:
     return [predicate for predicate in predicates if re.fullmatch(pattern, " ".join(words_in(predicate)))]
 
 
-def name_predicate(triples: pl.DataFrame, source: GraphSource, hints: Hints) -> str:
+def name_predicates(triples: pl.DataFrame, source: GraphSource, hints: Hints) -> list[str]:
+    """The name, and with it the longer or shorter title that a table has beside it. The shortest is first."""
+    name = _name_predicate(triples, source, hints)
+    others = _called(_TITLES, triples["predicate"].unique(maintain_order=True))
+    names = [name, *(other for other in others if other != name and _reword(triples, name, other))]
+    if hints.names:
+        return names
+    return sorted(names, key=lambda each: _usual_length(triples.filter(predicate=each), triples, name))
+
+
+def _usual_length(facts: pl.DataFrame, triples: pl.DataFrame, name: str) -> tuple[bool, float]:
+    """A column that many rows leave empty comes last, however short."""
+    sparse = len(facts) < len(triples.filter(predicate=name)) / 2
+    return sparse, facts["object"].str.len_chars().sum() / len(facts)
+
+
+def _reword(triples: pl.DataFrame, name: str, other: str) -> bool:
+    """Whether one mostly holds the other's words, as a product's title does and a person's job title does not."""
+    words = pl.col("object").str.to_lowercase().str.extract_all(r"\w+")
+    one, two = (triples.filter(predicate=each).select("subject", words=words) for each in (name, other))
+    first, second = pl.col("words"), pl.col("words_right")
+    shorter = pl.min_horizontal(first.list.len(), second.list.len())
+    shared = one.join(two, on="subject").select(first.list.set_intersection(second).list.len() > shorter / 2)
+    return shared.to_series().sum() > len(shared) / 2
+
+
+def _name_predicate(triples: pl.DataFrame, source: GraphSource, hints: Hints) -> str:
     """Of the properties that hold many different short texts, the one called most like a name."""
-    texts = triples.filter(pl.col("literal") & pl.col("object").str.contains(_NAME_SHAPE))
+    shaped = pl.col("object").str.contains(_NAME_SHAPE)
+    texts = triples.filter("literal").filter(shaped, shaped.mean().over("predicate") > MIN_NAME_SHARE)
     counts = texts.group_by("predicate", maintain_order=True).agg(pl.col("object").n_unique())
     varied = counts.filter(pl.col("object") >= pl.col("object").max() / 5)
     ranked = varied.sort("object", descending=True, maintain_order=True)["predicate"]
@@ -64,29 +90,36 @@ def name_predicate(triples: pl.DataFrame, source: GraphSource, hints: Hints) -> 
 
 
 def draft_domain(
-    triples: pl.DataFrame, names: str, pages: list[str], source: GraphSource, hints: Hints
+    triples: pl.DataFrame, names: list[str], pages: list[str], source: GraphSource, hints: Hints
 ) -> Domain:
-    """`pages` are the properties that the clicks are known to be on."""
+    """With no relations yet. `pages` are the properties that the clicks are known to be on."""
     predicates = triples.group_by("predicate").len().sort("len", "predicate", descending=True)["predicate"]
     types = [RDF_TYPE] if RDF_TYPE in predicates else _called(_TYPES, predicates)[:1]
     if not types:
         raise UserError(f'{source.path[0]} gives no types. Give each entity an edge such as "type".')
-    center = _central_type(triples, types[0], names, hints.type, source)
-    name = hints.name or _center_name(center, names, source)
+    center = _central_type(triples, types[0], names[0], hints.type, source)
     addresses = [each for each in _called(_ADDRESSES, predicates) if not _MEDIA.search(each)]
-    domain = Domain(
+    return Domain(
         prefixes=_prefixes([center, *predicates]),
-        center=Center(name=name, type=[center], seeds=["{}", "{} " + name.replace("_", " ")]),
+        center=Center(name="item", type=[center]),
         types=types,
-        names=list(dict.fromkeys([names, *_called(_ALIASES, predicates)])),
+        names=list(dict.fromkeys([*names, *_called(_ALIASES, predicates)])),
         urls=list(dict.fromkeys([*pages, *addresses])),
     )
-    domain = with_relations(triples, domain, hints.language)
+
+
+def with_noun(domain: Domain, noun: str) -> Domain:
+    center = Center(name=noun, type=domain.center.type, seeds=["{}", "{} " + noun.replace("_", " ")])
+    return domain.model_copy(update={"center": center})
+
+
+def with_prefixes(domain: Domain) -> Domain:
+    """The same domain, with its IRIs shortened."""
     short = {
         key: [shortened(term, domain) for term in getattr(domain, key)] for key in ("types", "names", "urls")
     }
-    center_short = domain.center.model_copy(update={"type": [shortened(center, domain)]})
-    return domain.model_copy(update=short | {"center": center_short})
+    center = domain.center.model_copy(update={"type": [shortened(domain.center.type[0], domain)]})
+    return domain.model_copy(update=short | {"center": center})
 
 
 def _central_type(
@@ -110,18 +143,6 @@ def _central_type(
             f"{source.path[0]} has nothing with both a name and {f'the type {given}' if given else 'a type'}{known}."
         )
     return fitting[0]
-
-
-def _center_name(center: str, name_column: str, source: GraphSource) -> str:
-    """From the type; for a table, from a column such as product_name, or else from the file's name."""
-    if center != ROW_TYPE:
-        return "_".join(words_in(center)) or "item"
-    in_column = [
-        word.removesuffix("name") for word in words_in(name_column) if not re.fullmatch(_NAME_WORDS, word)
-    ]
-    in_file = words_in(PurePosixPath(source.path[0]).name.partition(".")[0])
-    plurals = [singular(word) for word in in_file if word.isalpha() and singular(word) != word]
-    return next(iter(in_column + plurals), "item")
 
 
 def _prefixes(terms: list[str]) -> dict[str, str]:

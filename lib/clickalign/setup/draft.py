@@ -9,9 +9,14 @@ from clickalign.config.domain import Domain
 from clickalign.config.sources import ClickSource, GraphSource, Source
 from clickalign.formats.log import log_tables
 from clickalign.formats.log_columns import usual_column
-from clickalign.setup.domain_draft import Hints, draft_domain, name_predicate
+from clickalign.formats.tables import Table
+from clickalign.setup.columns import EMPTY
+from clickalign.setup.domain_draft import Hints, draft_domain, name_predicates, with_noun, with_prefixes
 from clickalign.setup.joining import clicked_column, clicked_key, joins_variants, site_of
+from clickalign.setup.lists import list_columns
+from clickalign.setup.noun import central_noun
 from clickalign.setup.sample import sample_clicks, sample_graph
+from clickalign.setup.survey import survey_of
 from clickalign.setup.table_draft import first_table, table_settings
 
 AnySource = TypeVar("AnySource", bound=Source)
@@ -22,6 +27,7 @@ class Draft:
     graph: GraphSource
     clicks: ClickSource
     domain: Domain
+    left_out: dict[str, str]
     triples: pl.DataFrame
     clicked: pl.Series
 
@@ -33,14 +39,17 @@ def draft_config(graph: GraphSource, log: ClickSource, hints: Hints) -> Draft:
     table = first_table(graph)
     settings = table_settings(table) if table else {}
     triples = read(settings)
-    name = name_predicate(triples, graph, hints)
-    if settings.get("split", {}).pop(name, None):
+    names = name_predicates(triples, graph, hints)
+    name = names[0]
+    if table and "edges" not in settings and (split := list_columns(triples, names)):
+        settings["split"] = split
         triples = read(settings)
     log = _with_clicked_column(log, triples)
-    clicked = sample_clicks([log], triples).good["url"]
-    if site := site_of(clicked, triples["object"]):
+    clicks = sample_clicks([log], triples).good
+    if site := site_of(clicks["url"], triples["object"]):
         log = _with(log, {"base_url": site})
-        clicked = sample_clicks([log], triples).good["url"]
+        clicks = sample_clicks([log], triples).good
+    clicked = clicks["url"]
 
     joined: dict[str, Any] = {}
     key = clicked_key(triples, name, clicked)
@@ -55,7 +64,22 @@ def draft_config(graph: GraphSource, log: ClickSource, hints: Hints) -> Draft:
         triples = read(settings | joined)
     graph = _with(graph, settings | joined)
     pages = [key.predicate] if key and key.template == "{}" and key.predicate not in (name, graph.id) else []
-    return Draft(graph, log, draft_domain(triples, name, pages, graph, hints), triples, clicked)
+    domain = draft_domain(triples, names, pages, graph, hints)
+    noun = hints.name or central_noun(domain, triples, graph, _clicked_header(log), clicks, hints.language)
+    survey = survey_of(triples, with_noun(domain, noun), hints.language)
+    left_out = survey.left_out | _empty_columns(table, triples, graph)
+    return Draft(graph, log, with_prefixes(survey.domain), left_out, triples, clicked)
+
+
+def _empty_columns(table: Table | None, triples: pl.DataFrame, graph: GraphSource) -> dict[str, str]:
+    filled = set(triples["predicate"].unique())
+    columns = table.columns if table and not graph.edges else []
+    return {column: EMPTY for column in columns if column.replace(" / ", "/") not in filled}
+
+
+def _clicked_header(log: ClickSource) -> str:
+    table = next(log_tables(log), None)
+    return log.columns.url or (table and usual_column(table, "url")) or ""
 
 
 def _with(source: AnySource, settings: dict[str, Any]) -> AnySource:

@@ -1,15 +1,24 @@
 """A relation's name and first phrases, from the name of its column or predicate."""
 
 import re
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from clickalign.config.loading import read_yaml
 
 _WORDINGS = Path(__file__).with_name("wordings.yaml")
-_FILLERS = {"name", "names", "has", "is", "primary", "main", "value", "list", "variant"}
+_FILLERS = {"name", "names", "has", "is", "value", "variant"}
+# What wraps a nested record's fields, as in "priceInfo.price" and "attributes.color".
+_WRAPPER = re.compile(r"^(?:\w*(?:[Ii]nfo|[Aa]ttributes|[Dd]etails)|specs|properties|fields)\.(?=\w)")
 # "director" gives "directed by", and "publisher" gives "published by".
 _AGENT = re.compile(r"(\w{2,}(?:ct|it|at))or|(\w{3,}[^tg\W])er")
-_PERSONS = re.compile(r"\w+[eo]r|artist|cast|starring|\w+_by")
+_PERSONS = re.compile(
+    r"(?:\w+_)?(?:\w*(?:writer|author|grapher)|director|producer|actor|actress|artist|composer|singer|editor"
+    r"|illustrator|narrator|translator|painter|designer|architect|chef|instructor|teacher|host|performer"
+    r"|conductor|creator|contributor|presenter|inventor|founder|coach|poet|lyricist|cast|starring)"
+    r"|(?:written|directed|produced|composed|edited|illustrated|narrated|translated|performed|music)_by"
+)
+_COMPANIES = re.compile(r"(?:\w+_)?(?:publisher|developer|distributor|importer|operator)")
 
 
 def words_in(term: str) -> list[str]:
@@ -29,18 +38,14 @@ def singular(word: str) -> str:
     return word if re.search(r"(ss|us|is|ries|cies|news)$", word) or len(word) < 4 else word.removesuffix("s")
 
 
-def relation_name(term: str, center: str, english: bool, number: bool = False) -> str:
-    """Numbered columns get one name, so that they become one relation.
+def relation_name(term: str, english: bool, number: bool = False) -> str:
+    """The column's own name, less a unit in brackets. Numbered columns become one relation.
 
-    >>> relation_name("actor_2_name", "item", True), relation_name("Product Colors", "product", True)
-    ('actor', 'color')
+    >>> [relation_name(column, True) for column in ("actor_2_name", "Product Types", "Weight (kg)")]
+    ['actor', 'product_type', 'weight']
     """
-    words = words_in(term)
-    words = (
-        [word for word in words if word not in {*_FILLERS, center} and not word.isdigit()]
-        or words
-        or ["value"]
-    )
+    words = words_in(re.sub(r"(?<=\w)\s*[(\[].*[)\]]$", "", _WRAPPER.sub("", term)))
+    words = [word for word in words if word not in _FILLERS and not word.isdigit()] or words or ["value"]
     if len(words[-1]) > 3:
         words[-1] = words[-1].rstrip("0123456789") if re.fullmatch(r"\D{3,}\d", words[-1]) else words[-1]
     if done := english and re.fullmatch(r"(\w{3,})ed by", " ".join(words)):
@@ -56,7 +61,7 @@ def first_phrases(name: str, kind: str, center: str, person: bool, language: str
     """The relation's own name is a noun for it already, so a number needs no phrase."""
     spoken = name.replace("_", " ")
     for names, phrases in read_yaml(_WORDINGS).get(language, {}).items():
-        if spoken.rpartition(" ")[2] in names.split():
+        if any(fnmatchcase(spoken.rpartition(" ")[2], each) for each in names.split()):
             usable = [each for each in phrases if each != spoken and (kind != "number" or "{}" not in each)]
             return [phrase.replace("{center}", f"{{{center}}}") for phrase in usable]
     if kind == "number":
@@ -65,7 +70,7 @@ def first_phrases(name: str, kind: str, center: str, person: bool, language: str
         return ["{}"]
     if kind == "date":
         return ["from {}", "{}"]
-    agent = _AGENT.fullmatch(name) if person else None
+    agent = _AGENT.fullmatch(name) if person or _COMPANIES.fullmatch(name) else None
     if agent or spoken.endswith("ed by"):
         done = f"{agent[1] or agent[2]}ed" if agent else spoken.removesuffix(" by")
         return [f"{done} by {{}}", "by {}", "{}", f"who {done} {{{center}}}"]

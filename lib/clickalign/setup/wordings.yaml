@@ -7,7 +7,7 @@ en:
   material fabric: ["{}", "made of {}", "in {}", "what is {center} made of"]
   size: ["size {}", "in {}", "{}", "what sizes does {center} come in"]
   gender audience: ["{}", "for {}", "who is {center} for"]
-  author writer: ["by {}", "written by {}", "{}", "who wrote {center}"]
+  author *writer: ["by {}", "written by {}", "{}", "who wrote {center}"]
   artist: ["by {}", "{}", "who is {center} by"]
   city location region: ["in {}", "near {}", "{}", "where is {center}"]
   weight: ["how heavy is {center}", "how much does {center} weigh", weight]

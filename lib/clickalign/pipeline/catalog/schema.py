@@ -5,7 +5,7 @@ from pyspark.sql import functions as F
 
 from clickalign.config.domain import Domain
 from clickalign.pipeline.spark.batches import collect_rows
-from clickalign.setup.survey import with_relations
+from clickalign.setup.survey import survey_of
 
 SURVEYED_ENTITIES = 2_000
 MAX_TRIPLES = 1_000_000
@@ -23,4 +23,4 @@ def discover_relations(triples: DataFrame, domain: Domain, language: str) -> Dom
         nearby = facts.join(F.broadcast(wanted), "subject", "left_semi")
         sample = collect_rows(nearby.orderBy(F.xxhash64("subject"), *facts.columns).limit(MAX_TRIPLES))
         known = sorted({*known, *sample.filter(~sample["literal"])["object"]})
-    return with_relations(sample, domain, language)
+    return survey_of(sample, domain, language).domain
