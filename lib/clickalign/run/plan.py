@@ -15,6 +15,7 @@ from clickalign.config.settings import Config
 from clickalign.config.sources import Source
 from clickalign.run.stages import (
     aligning,
+    catalog,
     clicks,
     inputs,
     labelling,
@@ -63,7 +64,7 @@ def plan(c: Config) -> list[Stage]:
     return [
         Stage(
             "build",
-            inputs.build,
+            catalog.build,
             [],
             [schema if c.domain.relations else c.domain, c.max_malformed_share, *_described(c.graph)],
             _paths(c.graph),
