@@ -35,6 +35,14 @@ class Language(Settings):
     verbs: Strings = Field(default=[], description="Auxiliaries and the like, which mark a whole sentence.")
     plurals: dict[str, str] = Field(default={}, description="A word's ending, and the same in the plural.")
     numbers: dict[str, str] = Field(default={}, description="Spoken numbers, and how they are written.")
+    signs: dict[str, str] = Field(default={}, description='Words for "&" and for "plus", beside the English.')
+    digraphs: dict[str, str] = Field(
+        default={}, description="Pairs of letters that stand for an accented one."
+    )
+    inflections: Strings = Field(default=[], description="Endings that a category's name may take.")
+    compound_links: Strings = Field(
+        default=[], description='What may join two words into one; "" for nothing.'
+    )
     carriers: Strings = Field(default=[], description="Ways to start a request, in any domain.")
     lists: Strings = Field(default=["{}"], description="Ways to ask for several things.")
     about: Strings = Field(default=["{}"], description="Ways to ask about a named thing in general.")

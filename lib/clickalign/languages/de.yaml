@@ -12,6 +12,10 @@ verbs: [ist, sind, war, waren, hat, haben, gibt, kann, wird, wurde, mir, suche, 
 plurals: {ung: ungen, heit: heiten, keit: keiten, er: er, el: el, en: en, e: en, a: as, o: os, "y": ys, "": e}
 numbers: {"null": 0, eins: 1, zwei: 2, drei: 3, vier: 4, funf: 5, sechs: 6, sieben: 7, acht: 8, neun: 9, zehn: 10,
   elf: 11, zwolf: 12, zwanzig: 20, dreissig: 30, vierzig: 40, funfzig: 50, hundert: 100, tausend: 1000, ii: 2, iii: 3}
+signs: {und: "&"}
+digraphs: {ae: ä, oe: ö, ue: ü}
+inflections: [e, em, en, er, es, "n", s]
+compound_links: ["", e, en, er, es, "n", s]
 carriers: [zeig mir, zeige, finde, suche, ich suche, ich brauche, ich möchte, gib mir, gibt es, wo finde ich]
 lists: ["{}", "{}", "alle {}", "eine liste mit {}", "die {}"]
 about: ["{}", "{}", "informationen zu {}", "infos über {}", "details zu {}"]

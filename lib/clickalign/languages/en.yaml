@@ -8,7 +8,7 @@ articles: [the, a, an]
 openers: [who, what, whats, when, where, which, why, how, is, are, was, were, do, does, did, can, could, has,
   have, will, would, i, im, please, show, list, find, give, tell, name]
 verbs: [is, are, was, were, do, does, did, can, could, has, have, will, would, me, want, need]
-plurals: {ay: ays, ey: eys, oy: oys, "y": ies, ch: ches, sh: shes, ss: sses, x: xes, s: s, "": s}
+plurals: {ay: ays, ey: eys, oy: oys, "y": ies, ch: ches, sh: shes, ss: sses, x: xes, ife: ives, lf: lves, s: s, "": s}
 numbers: {zero: 0, oh: 0, one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9,
   ten: 10, eleven: 11, twelve: 12, thirteen: 13, fourteen: 14, fifteen: 15, sixteen: 16, seventeen: 17,
   eighteen: 18, nineteen: 19, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, seventy: 70, eighty: 80,

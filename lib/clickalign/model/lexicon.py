@@ -10,7 +10,7 @@ import numpy as np
 
 from clickalign.model.files import Arrays, Files, Read, dump_arrays, dump_json, load_arrays
 from clickalign.model.memo import Memo
-from clickalign.text.speech import written
+from clickalign.text.keys import NUMBER_BREAK, key_pieces, key_text
 
 LONGEST_KEY = 120
 CACHED_STARTS = 50_000
@@ -25,6 +25,8 @@ class Form(IntEnum):
     NO_ARTICLE = 1
     SURNAME = 2
     PART = 3
+    LEARNED = 4
+    """Not from the name at all: people who type this click on the value."""
 
 
 class Mention(NamedTuple):
@@ -54,7 +56,7 @@ class Meaning(NamedTuple):
 
 
 class Lexicon:
-    """Keys are spellings with numbers in digits and no spaces, so "e t" finds "E.T." and "p g thirteen" PG-13.
+    """Keys are spellings as `key_text` writes them, so "e t" finds "E.T." and "p g thirteen" PG-13.
 
     The arrays, by what they are indexed with:
 
@@ -87,16 +89,16 @@ class Lexicon:
         self.link_step = np.where(counted < 1.5, -1, np.searchsorted(LINK_BOUNDS, self.link_probability))
 
     def key_of(self, words: Sequence[str]) -> int | None:
-        return self.keys.get("".join(written(words, self.numbers)))
+        return self.keys.get(key_text(words, self.numbers))
 
     def mentions(self, words: Sequence[str]) -> list[Mention]:
         """Every run of words that spells a key, overlapping or not."""
-        pieces = written(words, self.numbers)
+        pieces = key_pieces(words, self.numbers)
         found, starts, size = [], self._starts, len(pieces)
         for first in range(size):
             text = ""
             for last in range(first + 1, size + 1):
-                text += pieces[last - 1]
+                text = text + pieces[last - 1] if text else pieces[last - 1].lstrip(NUMBER_BREAK)
                 if (key := starts[text]) is None:
                     break
                 # A spoken number can leave a word with no piece, which goes with the words before it.

@@ -13,7 +13,7 @@ from clickalign.model.lexicon import Form, Lexicon, Meaning
 from clickalign.model.link_index import LinkIndex, literal_target
 from clickalign.model.memo import Memo
 from clickalign.model.years import periods
-from clickalign.text.speech import written
+from clickalign.text.keys import key_text
 
 SHORTEST_MISSPELLING = 5
 MIN_SIMILARITY = 0.8
@@ -78,7 +78,7 @@ class Linker:
         )
 
     def _candidates(self, label: str, words: Sequence[str]) -> dict[Link, float]:
-        key = "".join(written(words, self.lexicon.numbers))
+        key = key_text(words, self.lexicon.numbers)
         if label in self.dates:
             links = [Link(p, None, literal_target(label, p), Form.FULL, 1.0) for p in periods(key)]
             if len(links) == 1:

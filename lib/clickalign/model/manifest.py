@@ -6,6 +6,7 @@ from typing import Any
 
 from clickalign.errors import UserError
 from clickalign.model.files import FORMAT_VERSION, Files, Read, dump_json
+from clickalign.model.migration import migrated_files, migrated_speech
 
 MANIFEST = "model.json"
 _MEND = "Copy the whole folder again, or write it anew with `clickalign run`."
@@ -31,15 +32,21 @@ class ModelFolder:
             ) from error
         except (ValueError, TypeError, KeyError) as error:
             raise self._damaged(f"{MANIFEST} is not the JSON that a run writes") from error
-        if version != FORMAT_VERSION:
-            mend = "Upgrade clickalign." if version > FORMAT_VERSION else "Train it again."
+        if version > FORMAT_VERSION:
             raise UserError(
-                f"{place} has format {version}, and this clickalign reads {FORMAT_VERSION}. {mend}"
+                f"{place} has format {version}, and this clickalign reads up to {FORMAT_VERSION}. "
+                "Upgrade clickalign."
             )
         if self.header.pop("checksum", None) != _checksum(dump_json(self.header)):
             raise self._damaged(f"{MANIFEST} does not match its checksum")
+        self._migrated: Files = {}
+        if version == 1:
+            self.header["speech"] = migrated_speech(self.header["speech"])
+            self._migrated = migrated_files(self.read)
 
     def read(self, name: str) -> bytes:
+        if name in self._migrated:
+            return self._migrated[name]
         try:
             content = self._read(name)
         except OSError as error:

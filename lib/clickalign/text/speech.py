@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from clickalign.config.language import Language
 
 ROLE_STEM, ROLE_REACH = 4, 4
+SIGNS = {"and": "&"}
+"""Brands are often English, so these hold in every language."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,10 @@ class Speech:
     numbers: dict[str, str]
     roles: dict[str, str]
     """The stems of words that give a role within a group, such as "dire", each with its relation."""
+    signs: dict[str, str] = field(default_factory=dict)
+    digraphs: dict[str, str] = field(default_factory=dict)
+    inflections: frozenset[str] = frozenset()
+    compound_links: frozenset[str] = frozenset()
 
     @staticmethod
     def of(language: "Language", domain: "Domain") -> "Speech":
@@ -46,7 +52,16 @@ class Speech:
             plurals=language.plurals,
             numbers={normalise(word): digits for word, digits in language.numbers.items()},
             roles=_role_stems(domain, folded(language.stop_words + language.cues + nouns)),
+            signs={normalise(word): sign for word, sign in language.signs.items()},
+            digraphs=language.digraphs,
+            inflections=frozenset(language.inflections),
+            compound_links=frozenset(language.compound_links),
         )
+
+    @cached_property
+    def written_forms(self) -> dict[str, str]:
+        """The spoken numbers and signs, as a key has them."""
+        return self.numbers | SIGNS | self.signs
 
     @cached_property
     def plain_words(self) -> frozenset[str]:
@@ -78,6 +93,16 @@ def plural(noun: str, endings: dict[str, str]) -> str:
         if noun.endswith(ending):
             return noun.removesuffix(ending) + replacement
     return noun
+
+
+def singulars(noun: str, endings: dict[str, str]) -> list[str]:
+    """Every word that `noun` may be the plural of.
+
+    >>> singulars("hoodies", {"y": "ies", "s": "s", "": "s"})
+    ['hoody', 'hoodie']
+    """
+    stems = (noun.removesuffix(several) + one for one, several in endings.items() if noun.endswith(several))
+    return [stem for stem in dict.fromkeys(stems) if stem != noun and plural(stem, endings) == noun]
 
 
 def written(words: Sequence[str], numbers: dict[str, str]) -> Sequence[str]:

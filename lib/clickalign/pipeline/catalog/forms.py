@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from clickalign.model.lexicon import Form
-from clickalign.text.speech import Speech, plural
+from clickalign.text.speech import Speech, plural, singulars
 from clickalign.text.tokens import normalise
 
 _SUBTITLE = re.compile(r":\s|\s[-–—]\s|\s\(")
@@ -16,6 +16,8 @@ COMMON_ENDING = 25
 SERIES = 3
 # A value that this many central entities have is a category, which has a plural.
 CATEGORY = 3
+# All of a relation's values are categories if this many central entities have each, on average.
+CATEGORY_MEAN = 2
 
 
 class Name(NamedTuple):
@@ -51,8 +53,6 @@ class Shortener:
             and name.count >= CATEGORY
         ):
             yield " ".join(words[:-1]), Form.PART
-        elif name.count >= CATEGORY and (several := category_plural(name.spelling, self.speech)):
-            yield several, Form.FULL
 
     def _starts(self, text: str) -> Iterator[str]:
         """Beginnings of two or more words that a stop word or a number follows."""
@@ -61,6 +61,34 @@ class Shortener:
             ends_well = words[size - 1] not in stop_words and words[size - 2] not in stop_words
             if ends_well and (words[size] in stop_words or words[size].isdigit()):
                 yield " ".join(words[:size])
+
+
+class Inflector:
+    """A category goes by its singular, its plural and the language's other endings."""
+
+    def __init__(self, names: Sequence[Name], speech: Speech, uninflected: set[str]) -> None:
+        self.speech, self.uninflected = speech, uninflected
+        surplus: Counter[str] = Counter()
+        for name in names:
+            surplus[name.relation] += name.count - CATEGORY_MEAN
+        self.categories = {relation for relation, count in surplus.items() if count >= 0}
+
+    def forms(self, name: Name, text: str) -> list[str]:
+        """`text` is one of the name's spellings."""
+        if name.grouped or name.relation in self.uninflected:
+            return []
+        start, space, last = text.rpartition(" ")
+        if len(last) < 2 or not last.isalpha():
+            return []
+        if name.relation in self.categories:
+            forms = {last + ending for ending in self.speech.inflections}
+            forms |= {last.removesuffix(ending) for ending in self.speech.inflections if len(ending) == 1}
+            forms |= {plural(last, self.speech.plurals), *singulars(last, self.speech.plurals)}
+        elif name.count >= CATEGORY and name.spelling[1:].islower():
+            forms = {plural(last, self.speech.plurals)}
+        else:
+            return []
+        return [start + space + form for form in sorted(forms - {last}) if len(form) > 1]
 
 
 def category_plural(spelling: str, speech: Speech) -> str:

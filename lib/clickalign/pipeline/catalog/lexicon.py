@@ -1,141 +1,132 @@
 """The gazetteer compiled into the lexicon that training and serving share."""
 
-from collections import Counter
-from typing import Any
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import marisa_trie
 import numpy as np
+import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from clickalign.config.domain import Domain
 from clickalign.model.files import Arrays
-from clickalign.model.lexicon import SENSES_PER_KEY, Form, Lexicon
-from clickalign.pipeline.catalog.forms import Name, Shortener, without_article
-from clickalign.text.speech import Speech, written
-from clickalign.text.tokens import normalise
+from clickalign.model.lexicon import Form, Lexicon
+from clickalign.model.meanings import arrays_by_key, numbers_in, rank_within
+from clickalign.pipeline.catalog.forms import Inflector, Name, Shortener, without_article
+from clickalign.text.keys import key_text
+from clickalign.text.speech import Speech
+from clickalign.text.tokens import words_of
+from clickalign.text.variants import variants
 
 # The model holds the most popular names only, which bounds the driver's memory and the parser's.
 MAX_NAMES = 2_000_000
 # Only a relation's best-known values go by a part of their name.
 SHORTENED_RANK = 8_000
-FORM_WEIGHTS = np.array([1, 0.5, 0.1, 0.5])
-# A name that a central entity shares with a keyword or the like mostly means the entity.
-CENTER_ODDS = 3
-SHARE_BOUNDS = (0.15, 0.4, 0.75)
-RANK_BOUNDS = (100, 500, 2_500, 12_000)
-SMALLEST_SHARE = 0.02
+
+
+class Spelling(NamedTuple):
+    row: int
+    text: str
+    form: Form
+    key: str
 
 
 def compile_lexicon(gazetteer: pa.Table, domain: Domain, speech: Speech) -> Lexicon:
-    order = [("weight", "descending"), *[(name, "ascending") for name in ("relation", "value", "text")]]
-    gazetteer = gazetteer.sort_by(order)
-    column = {name: gazetteer[name].to_numpy().tolist() for name in gazetteer.column_names}
+    """Rows that are true in the optional column `learned` are names from clicks, which stay as they are."""
     relations = [domain.center.name, *domain.relations]
-    numbered: dict[tuple[str, str], int] = {}
-    value_of_row = np.array(
-        [numbered.setdefault(v, len(numbered)) for v in zip(column["relation"], column["value"], strict=True)]
-    )
-    row_of_value = np.unique(value_of_row, return_index=True)[1]
-    relation = np.array([relations.index(name) for name, _ in numbered], dtype=np.int16)
-    rank = _rank_within(relation)
+    rows = _numbered(pl.DataFrame(gazetteer), relations)
+    values = rows.unique("number", keep="first", maintain_order=True)
+    listed = rows.filter(~pl.col("learned"))
+    names = list(map(Name._make, listed.select(Name._fields).iter_rows()))
+    popular = rank_within(values["kind"].to_numpy())[listed["number"].to_numpy()] < SHORTENED_RANK
+    learned = rows["text"][len(names) :].to_list()
+    row, texts, forms, key_texts = zip(*_spellings(names, popular, learned, domain, speech), strict=True)
 
-    names = list(map(Name, *(column[field] for field in Name._fields)))
-    spellings = _spellings(names, rank[value_of_row] < SHORTENED_RANK, domain, speech)
-    rows, texts, forms = zip(*spellings, strict=True)
-    key_texts = ["".join(written(text.split(), speech.numbers)) for text in texts]
     keys = marisa_trie.Trie(key_texts)
-    strings = marisa_trie.Trie([*texts, *column["name"], *filter(None, column["entity"])])
-
-    def in_strings(wanted: Any) -> NDArray[np.int32]:
-        return np.array([-1 if text is None else strings[text] for text in wanted], dtype=np.int32)
-
+    shown, entities = values["name"].to_list(), values["entity"].drop_nulls().to_list()
+    strings = marisa_trie.Trie([*texts, *shown, *entities])
     arrays: Arrays = {
-        "relation": relation,
-        "name": in_strings(column["name"][row] for row in row_of_value),
-        "entity": in_strings(column["entity"][row] for row in row_of_value),
-        "weight": np.array(column["weight"], dtype=np.float32)[row_of_value],
+        "relation": values["kind"].to_numpy(),
+        "name": numbers_in(strings, shown),
+        "entity": np.full(len(values), -1, dtype=np.int32),
+        "weight": values["weight"].cast(pl.Float32).to_numpy(),
         "confirmed": np.zeros(len(keys), dtype=np.int32),
         "loose": np.zeros(len(keys), dtype=np.int32),
     }
-    meanings: Arrays = {
-        "key": np.array([keys[text] for text in key_texts]),
-        "value": value_of_row[list(rows)].astype(np.int32),
+    arrays["entity"][values["entity"].is_not_null().to_numpy()] = numbers_in(strings, entities)
+    spellings: Arrays = {
+        "key": numbers_in(keys, key_texts),
+        "value": rows["number"].to_numpy()[list(row)],
         "form": np.array(forms, dtype=np.int8),
-        "spelling": in_strings(texts),
+        "spelling": numbers_in(strings, texts),
         "words": np.array([text.count(" ") + 1 for text in texts], dtype=np.int8),
     }
-    arrays |= _by_key(meanings, arrays["weight"] * np.where(relation == 0, CENTER_ODDS, 1))
-    words, arrays["word_kind"] = _word_kinds(names, relations)
-    return Lexicon(keys, strings, words, arrays | _signatures(arrays, rank), relations, speech.numbers, {})
+    arrays |= arrays_by_key(spellings, arrays)
+    words, arrays["word_kind"] = _word_kinds(listed, relations)
+    return Lexicon(keys, strings, words, arrays, relations, speech.written_forms, {})
 
 
-def _word_kinds(names: list[Name], relations: list[str]) -> tuple[marisa_trie.Trie, NDArray[np.int16]]:
+def _numbered(gazetteer: pl.DataFrame, relations: list[str]) -> pl.DataFrame:
+    """The catalog's rows, best known first, then the learned ones; each with its value's and relation's number."""
+    learned = pl.col("learned").fill_null(False) if "learned" in gazetteer.columns else pl.lit(False)
+    rows = gazetteer.with_columns(learned=learned).sort(
+        "learned", -pl.col("weight"), "relation", "value", "text"
+    )
+    first_row = pl.col("index").min().over("relation", "value")
+    return rows.with_row_index().with_columns(
+        number=(first_row.rank("dense") - 1).cast(pl.Int32),
+        kind=pl.col("relation").cast(pl.Enum(relations)).to_physical().cast(pl.Int16),
+    )
+
+
+def _word_kinds(names: pl.DataFrame, relations: list[str]) -> tuple[marisa_trie.Trie, NDArray[np.int16]]:
     """Kinds are the relations, then a grouped name's early words (given names) and its last (surnames)."""
-    counts: Counter[tuple[str, int]] = Counter()
-    for name in names:
-        *early, last = name.text.split(" ")
-        kind = len(relations) if name.grouped else relations.index(name.relation)
-        counts.update([*[(word, kind) for word in early], (last, kind + name.grouped)])
-    sizes = np.sqrt(np.bincount([kind for _, kind in counts], list(counts.values()))).tolist()
-    typical = dict(sorted(counts, key=lambda pair: (counts[pair] / sizes[pair[1]], pair[1])))
-    words = marisa_trie.Trie(typical)
+    surname = pl.col("index").is_last_distinct().cast(pl.Int16)
+    uses = names.select("index", "grouped", "kind", word=pl.col("text").str.split(" ")).explode("word")
+    uses = uses.select("word", kind=pl.when("grouped").then(len(relations) + surname).otherwise("kind"))
+    counts = uses.group_by("word", "kind").len()
+    typicality = pl.col("len") / pl.col("len").sum().over("kind").sqrt()
+    typical = counts.sort(typicality, "kind", "word").unique("word", keep="last", maintain_order=True)
+    words = marisa_trie.Trie(typical["word"].to_list())
     kinds = np.zeros(len(words), dtype=np.int16)
-    kinds[[words[word] for word in typical]] = list(typical.values())
+    kinds[numbers_in(words, typical["word"].to_list())] = typical["kind"].to_numpy()
     return words, kinds
 
 
 def _spellings(
+    names: list[Name], popular: NDArray[np.bool_], learned: list[str], domain: Domain, speech: Speech
+) -> list[Spelling]:
+    """`never_match` overrules every spelling, and an alias overrules a learned name."""
+    numbers = speech.written_forms
+
+    def spelled(row: int, text: str, form: Form) -> Spelling:
+        return Spelling(row, text, form, key_text(text.split(" "), numbers))
+
+    full = [spelled(row, name.text, Form.FULL) for row, name in enumerate(names)]
+    taken = {(names[own.row].relation, own.key) for own in full}
+    derived = [spelled(*each) for each in _derived(names, popular, domain, speech)]
+    # Another way to spell a whole name gives way to a value that is spelled so in the catalog.
+    derived = [s for s in derived if s.form != Form.FULL or (names[s.row].relation, s.key) not in taken]
+    aliases = {key_text(words_of(alias), numbers) for more in domain.aliases.values() for alias in more}
+    clicked = [spelled(row, text, Form.LEARNED) for row, text in enumerate(learned, len(names))]
+    refused = {key_text(words_of(text), numbers) for text in domain.never_match}
+    return [s for s in full + derived + [s for s in clicked if s.key not in aliases] if s.key not in refused]
+
+
+def _derived(
     names: list[Name], popular: NDArray[np.bool_], domain: Domain, speech: Speech
-) -> list[tuple[int, str, Form]]:
+) -> Iterator[tuple[int, str, Form]]:
     dates = {name for name, relation in domain.relations.items() if relation.kind == "date"}
     shortener = Shortener([names[row] for row in np.flatnonzero(popular)], speech, domain.center.name, dates)
-    refused, plain = {normalise(text) for text in domain.never_match}, speech.plain_words
-    spellings = [(row, name.text, Form.FULL) for row, name in enumerate(names)]
-    more = [(row, *form) for row in np.flatnonzero(popular).tolist() for form in shortener.forms(names[row])]
-    for row, text, form in spellings + more:
-        if bare := without_article(text, speech):
-            more.append((row, bare, max(form, Form.NO_ARTICLE)))
-    return spellings + [s for s in more if s[1] not in refused and not plain.issuperset(s[1].split())]
-
-
-def _rank_within(groups: NDArray[Any]) -> NDArray[np.int64]:
-    """How many earlier items are in each item's group."""
-    order = np.argsort(groups, kind="stable")
-    rank = np.empty(len(groups), dtype=np.int64)
-    rank[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
-    return rank
-
-
-def _by_key(meanings: Arrays, weights: NDArray[np.float32]) -> Arrays:
-    key, value = meanings["key"], meanings["value"]
-    weight = weights[value] * FORM_WEIGHTS[meanings["form"]]
-    order = np.lexsort((value, -weight, key))
-    order = order[np.sort(np.unique(key[order] * len(weights) + value[order], return_index=True)[1])]
-    key, weight = key[order], weight[order]
-    first_meaning = np.searchsorted(key, np.arange(key[-1] + 2)).astype(np.int32)
-    return {name: meanings[name][order] for name in ("value", "form", "spelling")} | {
-        "first_meaning": first_meaning,
-        "words": meanings["words"][order][first_meaning[:-1]],
-        "share": (weight / np.bincount(key, weight)[key]).astype(np.float32),
-    }
-
-
-def _signatures(arrays: Arrays, rank: NDArray[np.int64]) -> Arrays:
-    """Keys with the same senses share a signature, so the tagger makes their features once."""
-    key = np.repeat(np.arange(len(arrays["words"])), np.diff(arrays["first_meaning"]))
-    relation = arrays["relation"][arrays["value"]]
-    _, best, sense = np.unique(key * 2**16 + relation, return_index=True, return_inverse=True)
-    share = np.bincount(sense, arrays["share"])
-    order = np.lexsort((-share, key[best]))
-    best, share = best[order], share[order]
-    place = _rank_within(key[best])
-    kept = (place == 0) | ((place < SENSES_PER_KEY) & (share >= SMALLEST_SHARE))
-    steps = [np.searchsorted(SHARE_BOUNDS, share), np.searchsorted(RANK_BOUNDS, rank[arrays["value"][best]])]
-    senses = np.full((len(arrays["words"]), SENSES_PER_KEY, 4), -1, dtype=np.int16)
-    senses[key[best][kept], place[kept]] = np.column_stack([relation[best], arrays["form"][best], *steps])[
-        kept
-    ]
-    as_bytes = senses.reshape(len(senses), -1).view(f"V{senses[0].nbytes}").ravel()
-    _, first, signature = np.unique(as_bytes, return_index=True, return_inverse=True)
-    return {"senses": senses[first], "signature": signature.astype(np.int32)}
+    inflector = Inflector(names, speech, {domain.center.name, *dates})
+    for row, (name, well_known) in enumerate(zip(names, popular.tolist(), strict=True)):
+        whole = variants(name.spelling, name.text, speech.digraphs)
+        whole += [inflected for text in (name.text, *whole) for inflected in inflector.forms(name, text)]
+        forms = [(text, Form.FULL) for text in whole] + ([*shortener.forms(name)] if well_known else [])
+        for text, form in [(name.text, Form.FULL), *forms]:
+            if bare := without_article(text, speech):
+                forms.append((bare, max(form, Form.NO_ARTICLE)))
+        for text, form in forms:
+            if not speech.plain_words.issuperset(text.split(" ")):
+                yield row, text, form

@@ -13,7 +13,7 @@ from clickalign.model.lexicon import Lexicon
 from clickalign.text.speech import Speech
 
 # How often each `Form` is drawn beside the full name.
-FORM_ODDS = np.array([1, 0.5, 0.12, 0.4])
+FORM_ODDS = np.array([1, 0.5, 0.12, 0.4, 0.5])
 MISSPELLED, SPOKEN, NUMBERED, OTHER_ROLE = 0.06, 0.4, 0.03, 0.5
 UNSAID = "?"
 """Ends a placeholder whose context gives no role, so that the value's usual relation has to be that one."""
