@@ -5,7 +5,7 @@ import os
 import sys
 from importlib import import_module
 
-from clickalign.errors import UserError
+from clickalign.errors import UserError, cause_of
 
 COMMANDS = {
     "demo": "run everything on a bundled sample",
@@ -41,3 +41,5 @@ def main(argv: list[str] | None = None) -> None:
         sys.exit(130)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        sys.exit(f"clickalign: {error.filename or 'A file'} cannot be used: {cause_of(error)}.")

@@ -3,26 +3,33 @@
 import fnmatch
 import json
 import re
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.fs as pafs
 import pyarrow.parquet as pq
+import xxhash
 
 from clickalign.errors import UserError
+from clickalign.uris import is_remote, local_path, spelled_out
 
-SCHEMES = ("s3a", "s3", "gs", "hdfs")
 ROWS_PER_BATCH = 500_000
+HASHED_BYTES = 2**22
+# A file system's clock ticks coarsely, so a file this young may change again under the same times.
+SETTLED_SECONDS = 2
+known_fingerprints: dict[str, tuple[str, str]] = {}
+"""For each local file, its state when it was hashed, and the hash. A run keeps them for the next."""
 
 
 @cache
 def _remote(scheme: str, authority: str) -> pafs.FileSystem:
-    if scheme not in SCHEMES:
-        raise UserError(f"{scheme}:// cannot be used. Give a path, or a URI of {', '.join(SCHEMES)}.")
+    if scheme == "hdfs" and not authority:
+        return pafs.HadoopFileSystem("default", 0)
     return pafs.FileSystem.from_uri(f"{'s3' if scheme == 's3a' else scheme}://{authority}/")[0]
 
 
@@ -34,8 +41,7 @@ class Location:
 
     @staticmethod
     def of(path: str | Path) -> "Location":
-        text = str(path).removeprefix("file://")
-        return Location(text.rstrip("/") if "://" in text else str(Path(text).expanduser().absolute()))
+        return Location(spelled_out(path) if is_remote(path) else str(local_path(path).absolute()))
 
     def __truediv__(self, name: str) -> "Location":
         return Location(f"{self.uri}/{name}")
@@ -62,8 +68,8 @@ class Location:
 
     @property
     def hadoop_uri(self) -> str:
-        """With a scheme, since a cluster reads a bare path from its default file system."""
-        return f"file://{self.uri}" if self.is_local else self.uri
+        """With a scheme, since a cluster reads a bare path from its default file system. Hadoop's S3 is s3a."""
+        return f"file://{self.uri}" if self.is_local else re.sub(r"^s3:", "s3a:", self.uri)
 
     @property
     def filesystem(self) -> pafs.FileSystem:
@@ -123,6 +129,33 @@ class Location:
         """A stream of the content, decompressed when the name ends in .gz, .bz2, .lz4 or .zst."""
         return self.filesystem.open_input_stream(self.path)
 
+    def fingerprint(self) -> str:
+        """Changes when the file's content does, whatever its size and time of change say.
+
+        A local file is hashed again only when its inode has changed, which no tool can hide.
+        """
+        if not self.is_local:
+            return self._content_hash()
+        status = Path(self.uri).stat()
+        state = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        known_state, known = known_fingerprints.get(self.uri, (None, ""))
+        if known_state == state:
+            return known
+        settled = time.time() - status.st_ctime > SETTLED_SECONDS
+        found = self._content_hash()
+        if settled:
+            known_fingerprints[self.uri] = state, found
+        return found
+
+    def _content_hash(self) -> str:
+        """An object store's own tag of the content saves the download."""
+        digest = xxhash.xxh3_128()
+        with self.filesystem.open_input_stream(self.path, compression=None) as stream:
+            tags = [tag for name, tag in stream.metadata().items() if name.lower() == "etag"]
+            for block in tags or iter(partial(stream.read, HASHED_BYTES), b""):
+                digest.update(block)
+        return digest.hexdigest()
+
     def read_bytes(self) -> bytes:
         with self.open() as stream:
             return stream.read()
@@ -136,9 +169,12 @@ class Location:
         return json.loads(self.read_bytes())
 
     def write_json(self, content: Any) -> None:
+        self.replace_bytes(json.dumps(content, indent=1, ensure_ascii=False).encode(errors="replace"))
+
+    def replace_bytes(self, content: bytes) -> None:
         """Written under another name first, so a reader never sees half of it."""
         draft = self.parent / f".{self.name}.draft"
-        draft.write_bytes(json.dumps(content, indent=1, ensure_ascii=False).encode())
+        draft.write_bytes(content)
         self.filesystem.move(draft.path, self.path)
 
     def read_table(self) -> pa.Table:

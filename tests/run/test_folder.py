@@ -36,36 +36,13 @@ def test_a_folder_of_a_later_format_is_refused(tmp_path):
         folder.claim(written(tmp_path, {folder.MARKER: '{"format": 99}'}))
 
 
-def test_publishing_replaces_whole_results_and_keeps_all_else(tmp_path):
-    out = written(tmp_path / "out", {"notes.txt": "mine"})
+def test_a_folder_of_the_first_format_is_taken_over_unless_it_uses_a_new_name(tmp_path):
+    out = written(tmp_path, {folder.MARKER: '{"format": 1}', "model/a": "ours", "previous/a": "theirs"})
+    with pytest.raises(UserError, match="holds previous, which"):
+        folder.claim(out)
+    (out / "previous").remove()
     folder.claim(out)
-    written(tmp_path / "out", {"model/old": "1", "datasets/slots/a": "1", "datasets/theirs/b": "mine"})
-    new = written(tmp_path / "new", {"model/new": "2", "slots/c": "2"})
-    folder.publish(out, {"model": new / "model", "datasets/slots": new / "slots"}, {})
-    found = contents(tmp_path / "out")
-    del found[folder.MARKER], found[folder.SUMMARY]
-    assert found == {
-        "notes.txt": "mine",
-        "datasets/theirs/b": "mine",
-        "model/new": "2",
-        "datasets/slots/c": "2",
-    }
-
-
-def test_a_copy_that_fails_leaves_the_earlier_results_whole(tmp_path, monkeypatch):
-    earlier = {"model/old": "1", "run.json": "{}"}
-    out, new = written(tmp_path / "out", earlier), written(tmp_path / "new", {"model/a": "2", "model/b": "2"})
-    copy = Location.copy_to
-
-    def full_disk(source, target):
-        if source.name == "b":
-            raise OSError("No space left on device")
-        copy(source, target)
-
-    monkeypatch.setattr(Location, "copy_to", full_disk)
-    with pytest.raises(OSError, match="No space"):
-        folder.publish(out, {"model": new / "model"}, {})
-    assert {k: v for k, v in contents(tmp_path / "out").items() if not k.startswith("stages")} == earlier
+    assert (out / folder.MARKER).read_json() == {"format": folder.FORMAT_VERSION}
 
 
 def test_pruning_removes_only_outdated_versions_of_the_named_stages(tmp_path):

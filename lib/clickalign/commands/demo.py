@@ -9,6 +9,7 @@ from pathlib import Path
 from clickalign.commands.parse import readable
 from clickalign.commands.run import run_config
 from clickalign.errors import UserError
+from clickalign.uris import local_path
 
 QUERIES = [
     "who played jake sully in avatar",
@@ -27,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> None:
     from clickalign import Parser
 
-    out = Path(arguments.out)
+    out = local_path(arguments.out)
     config = _place_sample(out / "sample")
     print(f"Fifty real films and a generated click log are in {config.parent}.\n", flush=True)
     run_config(config, str(out), arguments.set)

@@ -22,7 +22,7 @@ def main(arguments: argparse.Namespace) -> None:
     from clickalign.inspect.explain.features import features_behind
     from clickalign.inspect.explain.view import evidence_lines, feature_lines
     from clickalign.inspect.finished import FinishedRun
-    from clickalign.run.folder import SUMMARY
+    from clickalign.layout import SUMMARY
     from clickalign.storage import Location
 
     query = " ".join(arguments.query)

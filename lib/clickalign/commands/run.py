@@ -38,7 +38,8 @@ def run_config(path: Path, folder: str, assignments: list[str], until: str | Non
     from clickalign.run.tracking import record
     from clickalign.storage import Location
 
-    run, out = prepare(config), Location.of(folder)
+    out = Location.of(folder)
+    run = prepare(config, out)
     try:
         run_and_publish(run, out, until)
     except Exception as error:

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
 
+from clickalign.uris import is_remote, local_path, spelled_out
+
 
 class Settings(BaseModel):
     """Unknown keys are errors."""
@@ -20,9 +22,9 @@ def listed(value: Any) -> Any:
 
 def locate(path: str, folder: Path) -> str:
     """A relative path is looked for beside the file that names it, then in the working directory."""
-    if "://" in path:
-        return path
-    candidates = [(base / Path(path).expanduser()).resolve() for base in (folder, Path.cwd())]
+    if is_remote(path):
+        return spelled_out(path)
+    candidates = [(base / local_path(path)).resolve() for base in (folder, Path.cwd())]
     found = (c for c in candidates if c.exists() or glob.glob(str(c)))  # noqa: PTH207
     return str(next(found, candidates[0]))
 

@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow.dataset as ds
 
 from clickalign.errors import UserError
-from clickalign.run.folder import FORMAT_VERSION, SUMMARY
+from clickalign.layout import FORMAT_VERSION, SUMMARY
 from clickalign.storage import Location
 
 Row = dict[str, Any]

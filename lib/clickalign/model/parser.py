@@ -12,9 +12,11 @@ from clickalign.model.link_index import LinkIndex
 from clickalign.model.linker import Link, Linker, Scored
 from clickalign.model.manifest import ModelFolder
 from clickalign.model.relations import RelationDetector
+from clickalign.model.snapshot import snapshot
 from clickalign.model.tagger import Tagger
 from clickalign.text.speech import Speech
 from clickalign.text.tokens import offsets_of, words_of
+from clickalign.uris import is_remote, local_path
 
 Parse = dict[str, Any]
 MAX_QUERY_LENGTH = 1000
@@ -86,11 +88,11 @@ class Parser:
 
 def open_folder(path: str | Path) -> ModelFolder:
     """A model folder by path. A URI needs pyarrow, which a server may do without."""
-    if "://" not in str(path):
-        return ModelFolder(lambda name: Path(path, name).expanduser().read_bytes(), path)
+    if not is_remote(path):
+        return ModelFolder(snapshot(lambda name: (local_path(path) / name).read_bytes()), path)
     from clickalign.storage import Location
 
-    return ModelFolder(lambda name: (Location.of(path) / name).read_bytes(), path)
+    return ModelFolder(snapshot(lambda name: (Location.of(path) / name).read_bytes()), path)
 
 
 def _slot(query: str, offsets: list[tuple[int, int]], slot: Slot, links: Scored) -> dict[str, Any]:

@@ -136,8 +136,8 @@ def plan(c: Config) -> list[Stage]:
 
 
 def fingerprint(path: str) -> list[Any]:
-    """Each file's name, size and time of change."""
-    return [[file.uri, (info := file.info()).size, info.mtime_ns] for file in Location.of(path).files()]
+    """Each file's name, size and content."""
+    return [[file.uri, file.info().size, file.fingerprint()] for file in Location.of(path).files()]
 
 
 def _datasets(*names: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,16 +15,20 @@ from clickalign.config.settings import Config
 from clickalign.config.sources import Source
 from clickalign.errors import UserError
 from clickalign.formats.labelled import read_labelled
+from clickalign.layout import FORMAT_VERSION, METRICS
 from clickalign.pipeline.spark.session import start_spark
 from clickalign.run import folder
 from clickalign.run.faults import explained, require_shared
 from clickalign.run.lock import locked, notes
 from clickalign.run.plan import Stage, fingerprint, plan
 from clickalign.run.progress import stage_progress
+from clickalign.run.publishing import publish
+from clickalign.run.store import warm_up
 from clickalign.run.work import Work
-from clickalign.storage import Location
+from clickalign.storage import Location, known_fingerprints
 
 COMPRESSION_RATIO = 4
+FINGERPRINTS = "stages/fingerprints.json"
 
 
 @dataclass
@@ -39,11 +44,11 @@ class Run:
 
     @property
     def metrics(self) -> dict[str, Any]:
-        return self.results["metrics.json"].read_json() if "metrics.json" in self.results else {}
+        return self.results[METRICS].read_json() if METRICS in self.results else {}
 
     def summary(self) -> dict[str, Any]:
         return {
-            "format": folder.FORMAT_VERSION,
+            "format": FORMAT_VERSION,
             "version": version("clickalign"),
             # Spark's own settings may hold credentials.
             "config": self.config.model_dump(exclude={"spark"}),
@@ -55,17 +60,19 @@ class Run:
         }
 
 
-def prepare(config: Config) -> Run:
+def prepare(config: Config, out: Location | None = None) -> Run:
     """For a config that passed `check_inputs`. A faulty file of labels is refused before anything is written."""
     labelled = config.examples.labelled
     read_labelled([*config.evaluate.sets.values(), *(labelled.path if labelled else [])])
+    if out and (out / FINGERPRINTS).exists():
+        known_fingerprints.update((out / FINGERPRINTS).read_json())
     return Run(config, inputs={path: fingerprint(path) for stage in plan(config) for path in stage.files})
 
 
 def run_and_publish(run: Run, out: Location, until: str | None = None) -> None:
     with opened(out):
         run_stages(run, out, until)
-        folder.publish(out, run.results, run.summary())
+        publish(out, run.results, run.summary())
         folder.prune(out, run.folders, keep=run.folders.values())
 
 
@@ -78,7 +85,7 @@ def left_over(run: Run, out: Location) -> list[str]:
 @contextmanager
 def opened(out: Location) -> Iterator[None]:
     folder.claim(out)
-    with locked(out):
+    with explained(f"while writing to {out}"), locked(out):
         yield
 
 
@@ -87,12 +94,21 @@ def run_stages(run: Run, out: Location, until: str | None = None) -> None:
 
     @cache
     def session() -> SparkSession:
-        spark = start_spark(run.config.spark, input_bytes(run.inputs))
         sources: list[Source] = [*run.config.graph, *run.config.clicks]
+        # Python would only wait for the JVM, so it makes MLflow ready meanwhile.
+        with ThreadPoolExecutor(1) as meanwhile:
+            meanwhile.submit(warm_up)
+            spark = start_spark(
+                run.config.spark, input_bytes(run.inputs), any(source.table for source in sources)
+            )
         firsts = [Location(run.inputs[path][0][0]) for source in sources for path in source.path]
         require_shared(spark, [*notes(out), *firsts])
         return spark
 
+    files = (file[0] for files in run.inputs.values() for file in files)
+    (out / FINGERPRINTS).write_json(
+        {file: known_fingerprints[file] for file in files if file in known_fingerprints}
+    )
     keys: dict[str, str] = {}
     for stage in plan(run.config):
         keys[stage.name] = stage.key(keys, run.inputs)
@@ -116,10 +132,15 @@ def input_bytes(inputs: dict[str, list[Any]]) -> int:
 
 
 def _execute(stage: Stage, run: Run, place: Location, session: Callable[[], SparkSession]) -> None:
-    session().sparkContext.setJobGroup(stage.name, stage.name)
+    @cache
+    def own_session() -> SparkSession:
+        """Spark starts when a stage first asks for it."""
+        session().sparkContext.setJobGroup(stage.name, stage.name)
+        return session()
+
     place.remove()
-    started, work = time.time(), Work(run.config, place, list(run.folders.values()), session, run.records)
-    with explained(stage.name):
+    started, work = time.time(), Work(run.config, place, list(run.folders.values()), own_session, run.records)
+    with explained(f"in stage {stage.name}"):
         stage.run(work)
     if changed := [path for path in stage.files if fingerprint(path) != run.inputs[path]]:
         raise UserError(f"{changed[0]} changed while it was being read. Run again when it is complete.")

@@ -2,53 +2,17 @@
 
 import hashlib
 import json
-import logging
-import os
 import re
 import tempfile
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from clickalign.run.progress import console
 from clickalign.run.runner import Run
+from clickalign.run.store import if_store_answers, tracked
 from clickalign.storage import Location
-
-os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
-os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
-os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
-os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
-
-# In the working directory, where `mlflow ui` looks.
-DEFAULT_STORE = "mlflow.db"
-
-
-@contextmanager
-def tracked(name: str, parent: str | None = None) -> Iterator[str]:
-    """An MLflow run, and its id."""
-    import mlflow
-
-    logging.getLogger("mlflow").setLevel(logging.ERROR)
-    logging.getLogger("alembic").setLevel(logging.ERROR)
-    mlflow.set_tracking_uri(
-        os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{Path(DEFAULT_STORE).absolute()}"
-    )
-    mlflow.set_experiment(os.environ.get("MLFLOW_EXPERIMENT_NAME") or "clickalign")
-    with mlflow.start_run(run_name=name, parent_run_id=parent, nested=parent is not None) as active:
-        yield active.info.run_id
-
-
-@contextmanager
-def if_store_answers() -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        cause = re.sub(r"//[^/@\s]*@", "//", " ".join(str(error).split()))[:300]
-        console.print(
-            f"\n  MLflow did not record this: {cause}\n  No result is lost. Run again to record it."
-        )
 
 
 def record(run: Run, name: str, parent: str | None = None, failure: str | None = None) -> None:

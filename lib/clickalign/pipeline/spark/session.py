@@ -1,41 +1,40 @@
 """A quiet Spark session with the GraphFrames jar."""
 
 import os
-import re
-import shutil
-import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-import pyspark
+from graphframes import GraphFrame
 from py4j.protocol import Py4JError
-from pyspark.errors import PySparkRuntimeError
+from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from clickalign.config.machine import SparkSettings
 from clickalign.errors import UserError
+from clickalign.pipeline.spark.java import require_java
 from clickalign.pipeline.spark.partitions import DICTIONARY_BYTES, partition_count
-from clickalign.pipeline.spark.shipping import graphframes_coordinate
+from clickalign.pipeline.spark.site import Site, beside
 from clickalign.storage import Location
 
-OLDEST_JAVA = 17
 BYTES_PER_PARTITION = 24 * 2**20
 # On less input, the JVM's optimising compiler takes more time than it saves.
 QUICK_JVM_BELOW = 100 * 2**20
 _JVM_OPTIONS = "-XX:+UseParallelGC -Darrow.enable_unsafe_memory_access=true"
-_ALWAYS = {
+_SQL = {
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "50000",
     # Under any lower limit, Spark 4 measures the whole batch again after each row.
     "spark.sql.execution.arrow.maxBytesPerBatch": str(2**31 - 1),
-    "spark.hadoop.parquet.dictionary.page.size": str(DICTIONARY_BYTES),
     "spark.sql.constraintPropagation.enabled": "false",
-    "spark.python.sql.dataFrameDebugging.enabled": "false",
     # With larger tasks, one core often waits for another's last.
     "spark.sql.adaptive.advisoryPartitionSizeInBytes": "16m",
+}
+_STATIC = {
+    "spark.hadoop.parquet.dictionary.page.size": str(DICTIONARY_BYTES),
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
     # Spark gives each Python worker one core.
     "spark.executorEnv.POLARS_MAX_THREADS": "1",
@@ -50,26 +49,13 @@ _ON_ONE_MACHINE = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.ui.enabled": "false",
-    "spark.python.daemon.module": "clickalign.pipeline.spark.worker",
     "spark.sql.autoBroadcastJoinThreshold": "32m",
 }
 
 
-def require_java() -> None:
-    home = os.environ.get("JAVA_HOME")
-    java = shutil.which(str(Path(home, "bin", "java")) if home else "java")
-    mend = f"Spark needs Java {OLDEST_JAVA} or later: install a JDK, and put it on PATH or set JAVA_HOME."
-    if java is None:
-        raise UserError(f"No Java was found {f'in JAVA_HOME ({home})' if home else 'on PATH'}. {mend}")
-    banner = subprocess.run([java, "-version"], capture_output=True, text=True, check=False).stderr
-    major = re.search(r'version "(\d+)', banner)
-    if major is None or int(major[1]) < OLDEST_JAVA:
-        raise UserError(f"{java} is too old or does not run ({banner.strip()[:80]}). {mend}")
-
-
-def start_spark(settings: SparkSettings, input_bytes: int = 0) -> SparkSession:
-    """The running session or a new one, set up for input of this size."""
-    spark = SparkSession.getActiveSession() or _new_session(settings, input_bytes)
+def start_spark(settings: SparkSettings, input_bytes: int = 0, tables: bool = False) -> SparkSession:
+    """The running session or a new one, set up for input of this size. With `tables`, it sees a Hive metastore."""
+    spark = SparkSession.getActiveSession() or _new_session(settings, input_bytes, tables)
     # Spark's default of 200 partitions is far too many for a laptop's log, and too few for a large one.
     key = "spark.sql.shuffle.partitions"
     if settings.partitions or not spark.sparkContext.getConf().contains(key):
@@ -77,43 +63,78 @@ def start_spark(settings: SparkSettings, input_bytes: int = 0) -> SparkSession:
     return spark
 
 
-def _new_session(settings: SparkSettings, input_bytes: int) -> SparkSession:
-    """In the JVM of spark-submit when that started this process, else in one whose output goes to a log."""
-    options: dict[str, str | int | float | bool] = dict(_ALWAYS)
-    if "PYSPARK_GATEWAY_PORT" not in os.environ:
+def _new_session(settings: SparkSettings, input_bytes: int, tables: bool) -> SparkSession:
+    """In the JVM of spark-submit when that started this process, else in one whose output goes to a log.
+
+    The config's settings overrule the site's spark-defaults.conf, and that overrules this module's.
+    """
+    site, chosen = Site.find(), _chosen(settings)
+    given = site.defaults() | chosen
+    ours = _STATIC | ({"spark.sql.catalogImplementation": "hive"} if tables else {})
+    if not _is_submitted():
         require_java()
-        options |= _launch_options(settings, input_bytes)
+        ours |= _launch_options(settings, given, input_bytes) | _graphframes(settings, site, given)
     no_jar = (
-        f"Spark could not load GraphFrames ({graphframes_coordinate(pyspark.__version__)}). Without access "
-        "to Maven Central, list that jar and the jars that it depends on under spark.jars."
+        f"Spark could not load GraphFrames ({site.graphframes()}). Without access to Maven Central, list "
+        "that jar and the jars that it depends on under spark.jars."
     )
-    builder = SparkSession.builder.appName("clickalign")
-    for key, value in (options | settings.conf).items():
-        builder = builder.config(key, value)
+    builder = SparkSession.builder.appName("clickalign").config(map={**chosen, **beside(given, ours)})
     try:
         with _child_output_logged() as log:
             spark = builder.getOrCreate()
-    except (PySparkRuntimeError, Py4JError) as error:
+    except (PySparkException, Py4JError) as error:
         unresolved = "unresolved dependency" in log.read_text(errors="replace")
-        raise UserError(f"{no_jar if unresolved else 'Spark did not start.'} Its log is {log}.") from error
-    try:
-        loader = spark.sparkContext._gateway.jvm.Thread.currentThread().getContextClassLoader()  # type: ignore[union-attr]
-        loader.loadClass("org.graphframes.GraphFramePythonAPI")
-    except Py4JError as error:
-        raise UserError(no_jar) from error
+        cause = " ".join(str(error).partition("\n\tat ")[0].split())[:300]
+        message = no_jar if unresolved else f"Spark did not start: {cause}"
+        raise UserError(f"{message} Its log is {log}.") from error
+    started = spark.sparkContext.getConf()
+    for key, value in _SQL.items():
+        if not started.contains(key):
+            spark.conf.set(key, value)
+    if not _has_graphframes(spark):
+        raise UserError(no_jar)
     return spark
 
 
-def _launch_options(settings: SparkSettings, input_bytes: int) -> dict[str, str]:
+def _is_submitted() -> bool:
+    return "PYSPARK_GATEWAY_PORT" in os.environ
+
+
+def _chosen(settings: SparkSettings) -> dict[str, str]:
+    """What the config says itself. Under spark-submit, the master and the heap are settled already."""
+    named = {} if _is_submitted() else {"master": "spark.master", "memory": "spark.driver.memory"}
+    said = {
+        key: getattr(settings, field) for field, key in named.items() if field in settings.model_fields_set
+    }
+    return said | {
+        key: str(value).lower() if isinstance(value, bool) else str(value)
+        for key, value in settings.conf.items()
+    }
+
+
+def _launch_options(settings: SparkSettings, given: Mapping[str, str], input_bytes: int) -> dict[str, str]:
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     options = {"spark.master": settings.master, "spark.driver.memory": settings.memory}
-    if settings.master.startswith("local"):
+    if given.get("spark.master", settings.master).startswith("local"):
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         quick = " -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m" * (input_bytes < QUICK_JVM_BELOW)
         options |= _ON_ONE_MACHINE | {"spark.driver.extraJavaOptions": _JVM_OPTIONS + quick}
+    return options
+
+
+def _graphframes(settings: SparkSettings, site: Site, given: Mapping[str, str]) -> dict[str, str]:
     if jars := [str(jar) for path in settings.jars for jar in Location.of(path).files()]:
-        return options | {"spark.jars": ",".join(jars)}
-    return options | {"spark.jars.packages": graphframes_coordinate(pyspark.__version__)}
+        return {"spark.jars": ",".join(jars)}
+    return {} if site.has_graphframes(given) else {"spark.jars.packages": site.graphframes()}
+
+
+def _has_graphframes(spark: SparkSession) -> bool:
+    vertices = spark.range(0)
+    try:
+        GraphFrame(vertices, vertices.selectExpr("id AS src", "id AS dst"))
+    except Py4JError:
+        return False
+    return True
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""What `scripts/submit.sh` sends to executors: this package, and the very dependencies that the driver has."""
+"""What `scripts/submit.sh` runs. It sends executors this package, and the very dependencies that the driver has."""
 
 import hashlib
 import os
@@ -10,6 +10,11 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from clickalign.errors import UserError
+from clickalign.pipeline.spark.java import require_java
+from clickalign.pipeline.spark.site import Site, beside, read_properties
+
+_PROFILES = {"local": "local", "yarn": "yarn", "k8s://": "kubernetes"}
 # Executors bring their own Spark, and only the driver tracks runs.
 LEFT_OUT = {"pyspark", "mlflow"}
 
@@ -30,7 +35,7 @@ def dependencies() -> list[Distribution]:
 
 
 def pack(folder: Path) -> str:
-    """The value of `--archives`. The code has an archive of its own, so that an edit repacks little."""
+    """The value of `spark.archives`. The code has an archive of its own, so that an edit repacks little."""
     package = Path(__file__).parents[2]
     code = {f"clickalign/{file.relative_to(package)}": file for file in package.rglob("*")}
     installed = {str(file): Path(file.locate()) for each in dependencies() for file in each.files or ()}
@@ -57,18 +62,39 @@ def _archive(folder: Path, name: str, files: dict[str, Path]) -> Path:
     return archive.absolute()
 
 
-def facts() -> str:
-    """Spark's home, the GraphFrames coordinate and the name of this Python, one a line."""
-    spark = distribution("pyspark")
-    python = f"python{sys.version_info.major}.{sys.version_info.minor}"
-    return f"{spark.locate_file('pyspark')}\n{graphframes_coordinate(spark.version)}\n{python}"
-
-
-def graphframes_coordinate(spark_version: str) -> str:
-    """The Maven coordinate that fits a Spark and the installed GraphFrames wheel."""
-    artifact = "spark3_2.12" if spark_version.startswith("3.") else "spark4_2.13"
-    return f"io.graphframes:graphframes-{artifact}:{distribution('graphframes-py').version}"
+def submit_command(master: str, profiles: Path) -> list[str]:
+    """spark-submit and its options. PROFILE overrules the site's spark-defaults.conf, and that overrules ours."""
+    site, variables = Site.find(), os.environ
+    command = [str(site.home / "bin/spark-submit"), "--master", master, "--deploy-mode", "client"]
+    given = site.defaults()
+    if profile := variables.get("PROFILE"):
+        given |= read_properties(Path(profile))
+        # By name, since it may hold secrets. Spark 3 reads one such file, and so leaves out the site's.
+        command += ["--properties-file", profile] + ["--load-spark-defaults"] * (site.versions()[0] != "3")
+    kind = next((kind for start, kind in _PROFILES.items() if master.startswith(start)), "standalone")
+    ours = {} if profile else read_properties(profiles / f"{kind}.conf")
+    download = not variables.get("JARS") and not site.has_graphframes(given)
+    packages = filter(None, [site.graphframes() if download else None, variables.get("PACKAGES")])
+    ours |= {"spark.jars": variables.get("JARS", ""), "spark.jars.packages": ",".join(packages)}
+    pythons = {"spark.pyspark.driver.python": sys.executable, "spark.pyspark.python": sys.executable}
+    if kind != "local":
+        cache = Path(variables.get("XDG_CACHE_HOME") or Path.home() / ".cache", "clickalign")
+        ours["spark.archives"] = pack(Path(variables.get("ARCHIVES") or cache))
+        ours["spark.executorEnv.PYTHONPATH"] = "clickalign-code:clickalign-dependencies"
+        versioned = f"python{sys.version_info.major}.{sys.version_info.minor}"
+        pythons["spark.pyspark.python"] = variables.get("EXECUTOR_PYTHON") or given.get(
+            "spark.pyspark.python", versioned
+        )
+    options = beside(given, ours) | pythons
+    return command + [
+        word for key, value in options.items() if value for word in ("--conf", f"{key}={value}")
+    ]
 
 
 if __name__ == "__main__":
-    print(pack(Path(sys.argv[2])) if sys.argv[1] == "pack" else facts())
+    try:
+        require_java()
+        submit = submit_command(master=sys.argv[2], profiles=Path(sys.argv[1]))
+    except (UserError, OSError) as error:
+        sys.exit(f"clickalign: {error}")
+    os.execve(submit[0], submit + sys.argv[3:], os.environ | {"SPARK_HOME": str(Site.find().home)})

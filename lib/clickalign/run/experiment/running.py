@@ -7,12 +7,13 @@ from contextlib import ExitStack
 from rich.console import Console
 
 from clickalign.errors import UserError
+from clickalign.layout import FORMAT_VERSION
 from clickalign.run.experiment.comparison import as_tables, compare
 from clickalign.run.experiment.grid import Grid
-from clickalign.run.folder import FORMAT_VERSION
 from clickalign.run.progress import console
 from clickalign.run.runner import Run, opened, prepare, run_stages
-from clickalign.run.tracking import if_store_answers, record, tracked
+from clickalign.run.store import if_store_answers, tracked
+from clickalign.run.tracking import record
 from clickalign.storage import Location
 
 COMPARISON = "comparison.json"
@@ -20,7 +21,7 @@ COMPARISON = "comparison.json"
 
 def run_grid(grid: Grid, out: Location) -> None:
     """A row that its data cannot support fails alone, and the grid reports it at the end."""
-    planned = {row.name: list(map(prepare, row.configs)) for row in grid.rows}
+    planned = {row.name: [prepare(config, out) for config in row.configs] for row in grid.rows}
     with opened(out), ExitStack() as tracking:
         parent = None
         with if_store_answers():
