@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from clickalign.config.base import Settings, Strings
+from clickalign.config.quantities import QuantityWords
 
 
 class Questions(Settings):
@@ -51,3 +52,4 @@ class Language(Settings):
     naming: Strings = Field(default=["{noun} {}"], description="Ways to say that a name is a {noun}.")
     unnamed: Strings = Field(default=["{noun}"], description="Ways to point at a {noun} without its name.")
     questions: Questions = Questions()
+    quantities: QuantityWords = QuantityWords()

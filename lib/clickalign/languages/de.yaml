@@ -41,3 +41,87 @@ questions:
   after: ["nach {}"]
   since: ["seit {}", "ab {}"]
   between: ["zwischen {} und {}", "{} bis {}"]
+quantities:
+  thousands: .
+  multipliers: {k: 1000, tausend: 1000, mio: 1000000, mio.: 1000000, million: 1000000, millionen: 1000000,
+    mrd: 1000000000, milliarde: 1000000000, milliarden: 1000000000}
+  currencies:
+    EUR: [€, euro, euros, ",- €", ",- euro"]
+    CHF: [franken, fr.]
+    USD: [$, dollar]
+    GBP: [£]
+    JPY: [¥, yen]
+  units:
+    millimeter: [mm, millimetern]
+    centimeter: [cm, zentimeter, zentimetern]
+    meter: [m, metern]
+    kilometer: [km, kilometern]
+    inch: [zoll, '"', ”, “, ″, "''"]
+    foot: [fuß, ft]
+    square meter: [qm, m2, m², quadratmeter]
+    cubic meter: [cbm, m3, m³, kubikmeter]
+    liter: [l, ltr, litern]
+    milliliter: [ml]
+    milligram: [mg, milligramm]
+    gram: [g, gr, gramm]
+    kilogram: [kg, kilo, kilogramm]
+    tonne: [t, tonnen]
+    second: [sek, sekunde, sekunden]
+    minute: [min, min., minuten]
+    hour: [h, std, std., stunde, stunden]
+    day: [tag, tage, tagen]
+    month: [monat, monate, monaten]
+    year: [jahr, jahre, jahren]
+    volt: [v]
+    ampere: [a]
+    watt: [w]
+    kilowatt: [kw]
+    metric_horsepower: [ps]
+    ampere_hour: [ah]
+    milliampere_hour: [mah]
+    ohm: [ω]
+    hertz: [hz]
+    megahertz: [mhz]
+    gigahertz: [ghz]
+    megabyte: [mb]
+    gigabyte: [gb]
+    terabyte: [tb]
+    lumen: [lm]
+    bar: []
+    rpm: [u/min, umdrehungen]
+    kilometer per hour: [km/h, kmh]
+    degree: [°, grad]
+    percent: ["%", prozent]
+    megapixel: [mp]
+    star: [stern, sterne, sternen]
+  doubtful: [a, g, h, l, m, t, v, w, ps, tag]
+  counted: [stück, stk, teile, teilig, spieler, personen, paar, mal, sitze]
+  by: [x, ×, "*", mal]
+  below: ["unter {}", "weniger als {}", "kleiner als {}", "niedriger als {}", "< {}"]
+  at_most: ["bis {}", "bis zu {}", "bis maximal {}", "höchstens {}", "maximal {}", "max {money}", "max. {}",
+    "nicht über {}", "nicht mehr als {}", "<= {}", "≤ {}", "{} oder weniger"]
+  above: ["über {}", "ueber {}", "mehr als {}", "größer als {}", "> {}"]
+  at_least: ["ab {unit}", "mindestens {}", "mind. {}", "wenigstens {}", "nicht unter {}", "nicht weniger als {}",
+    ">= {}", "≥ {}", "{} oder mehr", "{} und mehr", "{} aufwärts", "{unit} +"]
+  between: ["zwischen {} und {}", "von {} bis {}", "{} bis {}"]
+  least: [niedrigste, geringste, kleinste, wenigste]
+  most: [höchste, größte, meiste]
+  scales:
+    price: {names: [preis, price, kosten, uvp, budget], unit: money, words: [kostet],
+      below: ["billiger als {}", "günstiger als {}"], above: "teurer als {}",
+      least: [billigste, günstigste, preiswerteste], most: teuerste}
+    revenue: {names: [umsatz, einnahmen, revenue], unit: money}
+    rating: {names: [bewertung, rating, sterne], unit: star, words: [bewertet], below: "schlechter als {}",
+      above: "besser als {}", least: schlechteste, most: [beste, bestbewertete]}
+    length: {names: [länge, dauer, laufzeit, length, runtime], words: [lang], below: "kürzer als {}",
+      above: "länger als {}", least: kürzeste, most: längste}
+    width: {names: [breite, width], words: breit, below: "schmaler als {}", above: "breiter als {}", least: schmalste,
+      most: breiteste}
+    height: {names: [höhe, height], words: hoch, above: "höher als {}"}
+    depth: {names: [tiefe, depth], words: tief, above: "tiefer als {}", most: tiefste}
+    thickness: {names: [dicke, stärke], words: dick, below: "dünner als {}", above: "dicker als {}", least: dünnste,
+      most: dickste}
+    weight: {names: [gewicht, weight], words: [schwer, wiegt], below: "leichter als {}", above: "schwerer als {}",
+      least: leichteste, most: schwerste}
+    speed: {names: [geschwindigkeit, tempo], below: "langsamer als {}", above: "schneller als {}", least: langsamste,
+      most: schnellste}

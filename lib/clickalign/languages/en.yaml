@@ -48,3 +48,104 @@ questions:
   since: ["since {}", "{} or later", "{} or after", "{} and later", "{} onward", "{} onwards", "{} on $",
     "no earlier than {}"]
   between: ["between {} and {}", "{} to {}", "{} through {}", "{} until {}"]
+quantities:
+  thousands: ","
+  multipliers: {k: 1000, thousand: 1000, grand: 1000, m: 1000000, million: 1000000, bn: 1000000000, billion: 1000000000}
+  currencies:
+    USD: [$, us$, dollar, dollars, buck, bucks]
+    EUR: [€, euro, euros]
+    GBP: [£, pound, pounds, quid]
+    JPY: [¥, yen]
+    INR: [₹, rs, rupee, rupees]
+    CAD: [$, c$, dollar, dollars]
+    AUD: [$, a$, dollar, dollars]
+    NZD: [$, nz$, dollar, dollars]
+    CHF: [franc, francs]
+  units:
+    inch: [in, in., inches, inchs, '"', ”, “, ″, "''", ’’]
+    foot: [ft, ft., feet, "'", ’, ′]
+    yard: [yd, yd., yds, yds., yards]
+    mile: [miles]
+    millimeter: [mm, millimeters, millimetre, millimetres]
+    centimeter: [cm, centimeters, centimetre, centimetres]
+    meter: [m, meters, metre, metres]
+    kilometer: [km, kilometers, kilometre, kilometres]
+    square foot: [sq ft, sq. ft., sq. ft, sq ft., square feet]
+    square meter: [sq m, m2, m², square meters, square metre, square metres]
+    cubic foot: [cu ft, cu. ft., cu. ft, cu ft., cubic feet, cubic ft]
+    gallon: [gal, gal., gals, gallons]
+    quart: [qt, qt., quarts]
+    fluid_ounce: [fl oz, fl. oz., fl. oz, fluid ounce, fluid ounces]
+    liter: [l, liters, litre, litres]
+    milliliter: [ml, milliliters, millilitre, millilitres]
+    ounce: [oz, oz., ounces]
+    pound: [lb, lb., lbs, lbs., pounds]
+    ton: [tons]
+    milligram: [mg, milligrams]
+    gram: [g, grams]
+    kilogram: [kg, kgs, kilo, kilos, kilograms]
+    second: [sec, secs, seconds]
+    minute: [min, mins, minutes]
+    hour: [h, hr, hrs, hours]
+    day: [days]
+    month: [months]
+    year: [yr, yrs, years]
+    volt: [v, volts]
+    ampere: [a, amp, amps, amperes]
+    watt: [w, watts]
+    kilowatt: [kw, kilowatts]
+    horsepower: [hp]
+    ampere_hour: [ah, amp hour, amp hours]
+    milliampere_hour: [mah]
+    ohm: [ohms, ω]
+    hertz: [hz]
+    megahertz: [mhz]
+    gigahertz: [ghz]
+    megabyte: [mb, megabytes]
+    gigabyte: [gb, gig, gigs, gigabytes]
+    terabyte: [tb, terabytes]
+    lumen: [lm, lumens]
+    Btu: [btus]
+    psi: []
+    rpm: []
+    mph: []
+    cubic foot per minute: [cfm]
+    gallon per minute: [gpm]
+    degree: [°, deg, degrees]
+    percent: ["%"]
+    gauge: [ga, ga., awg]
+    megapixel: [mp, megapixels]
+    star: [stars]
+  doubtful: [in, a, g, h, l, m, v, w, "'", ’, second, min, ton, yard, day, meter]
+  counted: [pack, pk, piece, pieces, pc, pcs, count, ct, player, players, people, person, persons, seats, items,
+    pairs, sets, times]
+  by: [x, ×, "*", by]
+  below: ["under {}", "below {}", "less than {}", "lower than {}", "fewer than {}", "smaller than {}", "< {}"]
+  at_most: ["up to {}", "at most {}", "no more than {}", "not more than {}", "not over {}", "not above {}",
+    "nothing over {}", "maximum {unit}", "max {money}", "within {money}", "<= {}", "≤ {}", "{} or less", "{} or under",
+    "{} or below", "{} or lower", "{} and under", "{} and below", "{} & under", "{money} max"]
+  above: ["over {}", "above {}", "more than {}", "greater than {}", "higher than {}", "bigger than {}",
+    "larger than {}", "> {}"]
+  at_least: ["at least {}", "no less than {}", "not less than {}", "not under {}", "not below {}", "minimum {unit}",
+    "min {money}", "from {money}", "starting at {}", ">= {}", "≥ {}", "{} or more", "{} or over", "{} or above",
+    "{} or higher", "{} and over", "{} and above", "{} and up", "{} & up", "{unit} +"]
+  between: ["between {} and {}", "between {} to {}", "between {} - {}", "from {} to {}", "{unit} to {}"]
+  least: [lowest, least, smallest, fewest, minimum]
+  most: [highest, most, biggest, largest, greatest, maximum, top]
+  scales:
+    price: {names: [price, cost, msrp, budget], unit: money, words: [priced, costs, costing],
+      below: "cheaper than {}", above: "more expensive than {}", least: [cheapest, least expensive, lowest priced],
+      most: [most expensive, priciest, costliest, highest priced]}
+    revenue: {names: [revenue, gross, sales, earnings], unit: money, words: [grossing, grossed, earned, earning]}
+    rating: {names: [rating, score, stars], unit: star, words: [rated, scored, scoring],
+      least: [worst, worst rated], most: [best, best rated]}
+    length: {names: [length, duration, runtime], words: [long], below: "shorter than {}", above: "longer than {}",
+      least: shortest, most: longest}
+    width: {names: width, words: wide, below: "narrower than {}", above: "wider than {}", least: narrowest, most: widest}
+    height: {names: height, words: [high, tall], above: "taller than {}", most: tallest}
+    depth: {names: depth, words: deep, above: "deeper than {}", most: deepest}
+    thickness: {names: thickness, words: thick, below: "thinner than {}", above: "thicker than {}", least: thinnest,
+      most: thickest}
+    weight: {names: [weight, mass], words: [weighs, weighing], below: "lighter than {}", above: "heavier than {}",
+      least: lightest, most: heaviest}
+    speed: {names: speed, below: "slower than {}", above: "faster than {}", least: slowest, most: fastest}

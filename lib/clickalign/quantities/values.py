@@ -1,0 +1,31 @@
+"""A number relation's values, however the catalog writes them: "19.99", "$1,299", "7260 second", "PT2H1M"."""
+
+import math
+import re
+from contextlib import suppress
+
+from clickalign.quantities.finder import QuantityFinder
+
+_DURATION = re.compile(r"PT(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
+_SECONDS = (3600, 60, 1)
+
+
+def measure_of(text: str, finder: QuantityFinder) -> tuple[float, str | None] | None:
+    """The one number that a value holds, and its unit."""
+    with suppress(ValueError):
+        return (number, None) if math.isfinite(number := float(text)) else None
+    if (duration := _DURATION.fullmatch(text)) and any(duration.groups()):
+        return sum(
+            float(n or 0) * size for n, size in zip(duration.groups(), _SECONDS, strict=True)
+        ), "second"
+    amounts = list(finder.reader.amounts.amounts(text.lower()))
+    if len(amounts) != 1:
+        return None
+    return -amounts[0].number if text.startswith(("-", "−")) else amounts[0].number, amounts[0].unit
+
+
+def number_of(text: str, relation: str, finder: QuantityFinder) -> float | None:
+    """The value in the relation's unit. A price in another currency has none."""
+    if (measure := measure_of(text, finder)) is None or not finder.scales.takes(relation, measure[1]):
+        return None
+    return finder.scales.converted(*measure, relation)
