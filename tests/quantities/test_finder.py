@@ -42,6 +42,7 @@ def read(finder, query, slots=()):
         ("Drill UNDER 49.99", ("UNDER 49.99", "price", None, 49.99, None)),
         ("saw 20-40 dollars", ("20-40 dollars", "price", 20, 40, "USD")),
         ("saw $20 - $40", ("$20 - $40", "price", 20, 40, "USD")),
+        ("saw $20-$40", ("$20-$40", "price", 20, 40, "USD")),
         ("saw 20 to 40 bucks", ("20 to 40 bucks", "price", 20, 40, "USD")),
         ("saw between 40 and 20", ("between 40 and 20", "price", 20, 40, None)),
         ("tv not more than $1,299.99", ("not more than $1,299.99", "price", None, 1299.99, "USD")),
@@ -163,8 +164,8 @@ def test_a_catalog_s_value_is_converted_to_its_relation_s_unit(shop, value, numb
 
 
 def test_a_relation_has_its_values_unit(finder_of):
-    finder = finder_of({"runtime": None}, {"runtime": ["PT2H1M", "5400 second"]})
-    assert read(finder, "under 2 hours") == [("under 2 hours", "runtime", None, 7200, "second")]
+    finder = finder_of({"runtime": None}, {"runtime": ["PT2H1M", "PT95M", "5400 second"]})
+    assert read(finder, "under 2 hours") == [("under 2 hours", "runtime", None, 120, "minute")]
 
 
 def test_an_unknown_unit_is_refused(finder_of):

@@ -107,9 +107,10 @@ quantities:
   least: [niedrigste, geringste, kleinste, wenigste]
   most: [höchste, größte, meiste]
   scales:
-    price: {names: [preis, price, kosten, uvp, budget], unit: money, words: [kostet],
+    price: {names: [preis, price, kosten, uvp], unit: money, words: [kostet],
       below: ["billiger als {}", "günstiger als {}"], above: "teurer als {}",
       least: [billigste, günstigste, preiswerteste], most: teuerste}
+    budget: {names: budget, unit: money}
     revenue: {names: [umsatz, einnahmen, revenue], unit: money}
     rating: {names: [bewertung, rating, sterne], unit: star, words: [bewertet], below: "schlechter als {}",
       above: "besser als {}", least: schlechteste, most: [beste, bestbewertete]}

@@ -133,9 +133,10 @@ quantities:
   least: [lowest, least, smallest, fewest, minimum]
   most: [highest, most, biggest, largest, greatest, maximum, top]
   scales:
-    price: {names: [price, cost, msrp, budget], unit: money, words: [priced, costs, costing],
+    price: {names: [price, cost, msrp], unit: money, words: [priced, costs, costing],
       below: "cheaper than {}", above: "more expensive than {}", least: [cheapest, least expensive, lowest priced],
       most: [most expensive, priciest, costliest, highest priced]}
+    budget: {names: budget, unit: money}
     revenue: {names: [revenue, gross, sales, earnings], unit: money, words: [grossing, grossed, earned, earning]}
     rating: {names: [rating, score, stars], unit: star, words: [rated, scored, scoring],
       least: [worst, worst rated], most: [best, best rated]}

@@ -14,6 +14,8 @@ from clickalign.model.manifest import ModelFolder
 from clickalign.model.relations import RelationDetector
 from clickalign.model.snapshot import snapshot
 from clickalign.model.tagger import Tagger
+from clickalign.quantities.facts import QUANTITIES_FILE, QuantityFacts
+from clickalign.quantities.finder import QuantityFinder
 from clickalign.text.speech import Speech
 from clickalign.text.tokens import offsets_of, words_of
 from clickalign.uris import is_remote, local_path
@@ -34,6 +36,7 @@ class Parser:
     tagger: Tagger | None
     relations: RelationDetector
     links: LinkIndex = field(default_factory=LinkIndex.empty)
+    quantity_facts: QuantityFacts = field(default_factory=QuantityFacts)
 
     @staticmethod
     def load(path: str | Path) -> "Parser":
@@ -44,6 +47,10 @@ class Parser:
     def linker(self) -> Linker:
         return Linker(self.lexicon, self.links, self.domain, self.speech.articles)
 
+    @cached_property
+    def quantities(self) -> QuantityFinder:
+        return QuantityFinder(self.domain, self.speech, self.quantity_facts)
+
     def parse(self, query: str) -> Parse:
         """The query's explicit and implicit relations, and its slots with offsets into `query`.
 
@@ -51,7 +58,14 @@ class Parser:
         """
         if not isinstance(query, str):
             raise TypeError(f"parse takes one query as a str, not {type(query).__name__}")
-        parse: Parse = {"query": query, "explicit": {}, "implicit": {}, "slots": [], "error": None}
+        parse: Parse = {
+            "query": query,
+            "explicit": {},
+            "implicit": {},
+            "slots": [],
+            "quantities": [],
+            "error": None,
+        }
         if len(query) > MAX_QUERY_LENGTH:
             parse["error"] = f"the query has {len(query)} characters, and the limit is {MAX_QUERY_LENGTH}"
         elif words := words_of(query):
@@ -60,6 +74,7 @@ class Parser:
             if slots := [slot for slot, _ in tagged]:
                 offsets, linked = offsets_of(query), self.linker.link(words, slots)
                 parse["slots"] = [_slot(query, offsets, *each) for each in zip(slots, linked, strict=True)]
+            parse["quantities"] = [found.to_dict() for found in self.quantities.find(query, parse["slots"])]
         return parse
 
     def settings(self) -> dict[str, Any]:
@@ -68,6 +83,7 @@ class Parser:
 
     def to_files(self) -> Files:
         files = self.lexicon.to_files() | self.relations.to_files() | self.links.to_files()
+        files |= self.quantity_facts.to_files()
         return files | (self.tagger.to_files() if self.tagger else {})
 
     @staticmethod
@@ -83,7 +99,8 @@ class Parser:
         speech, lexicon = Speech(**fields), Lexicon.from_files(read)
         tagger = Tagger.from_files(read, lexicon, speech) if header["tagger"] else None
         relations = RelationDetector.from_files(read, lexicon, speech)
-        return Parser(header["domain"], speech, lexicon, tagger, relations, LinkIndex.from_files(read))
+        facts = QuantityFacts.from_files(read) if QUANTITIES_FILE in header["files"] else QuantityFacts()
+        return Parser(header["domain"], speech, lexicon, tagger, relations, LinkIndex.from_files(read), facts)
 
 
 def open_folder(path: str | Path) -> ModelFolder:

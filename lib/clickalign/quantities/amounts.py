@@ -47,10 +47,10 @@ class AmountReader:
         self.multipliers = {squashed(word): factor for word, factor in words["multipliers"].items()}
         self.thousands = words["thousands"]
         spellings = {spelling.lower() for unit in listed for spelling in (unit, *listed[unit])}
-        signs = [s for unit, more in words["currencies"].items() for s in (unit.lower(), *more)]
-        signs = [sign for sign in signs if not sign.isalpha() or sign.upper() in words["currencies"]]
+        money = [s for code, more in words["currencies"].items() for s in (code.lower(), *more)]
+        self.signs = {sign for sign in money if not sign.isalpha() or sign.upper() in words["currencies"]}
         self._number = re.compile(number_pattern(self.thousands))
-        self._sign = re.compile(rf"(?<![^\W\d])({any_of(signs)}) ?\Z")
+        self._sign = re.compile(rf"(?<![^\W\d])({any_of(self.signs)}) ?\Z")
         self._multiplier = re.compile(rf"\s?({any_of(words['multipliers'])})(?!\w)")
         self._unit = re.compile(rf"\s?-?({any_of(spellings)})(?:(?<!\w)(?<!\.)|{_ENDED})")
 
@@ -71,7 +71,9 @@ class AmountReader:
                 number, end = number * self.multipliers[squashed(scale[1])], scale.end()
             if spelled := self._unit.match(text, end):
                 key = squashed(spelled[1])
-                if not unit or unit == self.units[key]:
+                # The second sign of "$20-$40" belongs to the next number.
+                leads = key in self.signs and text[spelled.end() : spelled.end() + 1].isdigit()
+                if not leads and unit in (None, self.units[key]):
                     unit, doubtful, end = self.units[key], not unit and key in self.doubtful, spelled.end()
             taken = end
             if number is not None:

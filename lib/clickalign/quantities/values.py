@@ -6,8 +6,7 @@ from contextlib import suppress
 
 from clickalign.quantities.finder import QuantityFinder
 
-_DURATION = re.compile(r"PT(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
-_SECONDS = (3600, 60, 1)
+_DURATION = re.compile(r"PT(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?")
 
 
 def measure_of(text: str, finder: QuantityFinder) -> tuple[float, str | None] | None:
@@ -15,9 +14,9 @@ def measure_of(text: str, finder: QuantityFinder) -> tuple[float, str | None] | 
     with suppress(ValueError):
         return (number, None) if math.isfinite(number := float(text)) else None
     if (duration := _DURATION.fullmatch(text)) and any(duration.groups()):
-        return sum(
-            float(n or 0) * size for n, size in zip(duration.groups(), _SECONDS, strict=True)
-        ), "second"
+        hours, minutes, seconds = (float(number or 0) for number in duration.groups())
+        minutes += 60 * hours
+        return (60 * minutes + seconds, "second") if seconds else (minutes, "minute")
     amounts = list(finder.reader.amounts.amounts(text.lower()))
     if len(amounts) != 1:
         return None

@@ -21,6 +21,7 @@ from clickalign.run.stages import (
     labelling,
     mining,
     packaging,
+    quantities,
     reporting,
     scoring,
     training,
@@ -58,6 +59,7 @@ def plan(c: Config) -> list[Stage]:
         include={"stop_words", "cues", "articles", "openers", "verbs", "plurals", "numbers"}
     )
     words = [speech, c.domain.center.nouns, c.domain.cues]
+    numbers = [relation for relation in c.domain.relations.values() if relation.kind == "number"]
     seeds = [getattr(part, "seeds", []) for part in c.domain.parts().values()]
     labelled, adaptation = c.examples.labelled, c.tagger.adaptation
     learned_from = "tagger" if c.classifier.method == "tagged" else "examples" if labelled else "label"
@@ -96,7 +98,7 @@ def plan(c: Config) -> list[Stage]:
             [
                 c.examples,
                 c.domain.model_dump(exclude={"search_fields"}),
-                c.language.model_dump(exclude={"questions"}),
+                c.language.model_dump(exclude={"questions", "quantities"}),
             ],
             labelled.path if labelled else [],
             _datasets("examples"),
@@ -110,10 +112,11 @@ def plan(c: Config) -> list[Stage]:
         ),
         Stage("relations", training.relations, [learned_from], [c.classifier]),
         Stage("links", packaging.links, ["mine", "lexicon"]),
+        Stage("quantities", quantities.quantities, ["mine"], [c.language.quantities, words, numbers]),
         Stage(
             "model",
             packaging.model,
-            ["tagger", "relations", "links"],
+            ["tagger", "relations", "links", "quantities"],
             [c.domain, c.language],
             publishes=["model"],
         ),

@@ -18,6 +18,7 @@ from clickalign.pipeline.catalog.indexing import (
     compile_link_index,
 )
 from clickalign.pipeline.spark.batches import collect_rows
+from clickalign.quantities.facts import QuantityFacts
 from clickalign.run.work import KEPT, Work
 
 # Past about this many, linking knows the properties of the most popular central entities only.
@@ -50,7 +51,13 @@ def model(work: Work) -> None:
     tagger = Tagger.from_files(work.read, lexicon, speech) if work.config.tagger.enabled else None
     detector = RelationDetector.from_files(work.read, lexicon, speech)
     parser = Parser(
-        work.domain.model_dump(), speech, lexicon, tagger, detector, LinkIndex.from_files(work.read)
+        work.domain.model_dump(),
+        speech,
+        lexicon,
+        tagger,
+        detector,
+        LinkIndex.from_files(work.read),
+        QuantityFacts.from_files(work.read),
     )
     graph = {GRAPH_FILE: work.read(GRAPH_FILE)} if work.size("triples") <= MAX_TRIPLES else {}
     settings = {
