@@ -1,6 +1,10 @@
+import contextlib
 import gzip
 import json
 import os
+import urllib.error
+import urllib.request
+import uuid
 from pathlib import Path
 
 import pytest
@@ -91,3 +95,39 @@ def write(tmp_path):
         return str(tmp_path / name)
 
     return written
+
+
+class SearchIndex:
+    def __init__(self, url):
+        self.url = url
+
+    def call(self, method, path, *bodies):
+        content = "".join(json.dumps(body) + "\n" for body in bodies).encode() or None
+        request = urllib.request.Request(
+            self.url + path, content, {"Content-Type": "application/json"}, method=method
+        )
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+            return json.load(response)
+
+    def search(self, body):
+        return self.call("POST", "/_search", body)
+
+
+@pytest.fixture(scope="session")
+def opensearch():
+    """Makes a temporary index on a real server, from its settings and mappings and its documents by id."""
+    if not (server := os.environ.get("CLICKALIGN_TEST_OPENSEARCH")):
+        pytest.skip("needs OpenSearch: run the tests under scripts/with-opensearch.sh")
+    made = []
+
+    def index(definition, documents):
+        made.append(new := SearchIndex(f"{server}/clickalign-{uuid.uuid4().hex}"))
+        new.call("PUT", "", definition)
+        lines = [line for id, fields in documents.items() for line in ({"index": {"_id": id}}, fields)]
+        assert not new.call("POST", "/_bulk?refresh=true", *lines)["errors"]
+        return new
+
+    yield index
+    for each in made:
+        with contextlib.suppress(urllib.error.HTTPError):
+            each.call("DELETE", "")

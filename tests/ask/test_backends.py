@@ -1,10 +1,5 @@
 """Both backends against a plain filter over the sample's table of films."""
 
-import json
-import os
-import urllib.request
-import uuid
-
 import polars as pl
 import pytest
 from hypothesis import given
@@ -148,31 +143,18 @@ def test_fields_that_cannot_say_the_query_are_refused(answerer, fields, reason):
 
 
 @pytest.fixture(scope="module")
-def search():
+def search(opensearch):
     """Searches a temporary index of the sample's films."""
-    if not (server := os.environ.get("CLICKALIGN_TEST_OPENSEARCH")):
-        pytest.skip("set CLICKALIGN_TEST_OPENSEARCH to the URL of a scratch OpenSearch")
-    index = f"{server}/clickalign-{uuid.uuid4().hex}"
-
-    def call(method, path, body=None):
-        content = body and json.dumps(body).encode()
-        request = urllib.request.Request(
-            index + path, content, {"Content-Type": "application/json"}, method=method
-        )
-        with urllib.request.urlopen(request) as response:
-            return json.load(response)
-
     keywords = [{"text": {"match_mapping_type": "string", "mapping": {"type": "keyword"}}}]
     types = {"cast": {"type": "nested"}, "released": {"type": "date"}}
-    call("PUT", "", {"mappings": {"dynamic_templates": keywords, "properties": types}})
+    documents = {}
     for film in FILMS:
         cast = [dict(zip(("actor", "character"), role.split("="), strict=True)) for role in film["cast"]]
         fields = {"id": BASE + film_path(film), "cast": cast, "keywords": film["subject"]}
         fields |= {"released": f"{film['year'][0]}-07-15", "producer": film["producer"] + film["company"]}
-        call("POST", "/_doc", film | fields)
-    call("POST", "/_refresh")
-    yield lambda body: call("POST", "/_search?size=100", body)["hits"]["hits"]
-    call("DELETE", "")
+        documents[fields["id"]] = film | fields
+    index = opensearch({"mappings": {"dynamic_templates": keywords, "properties": types}}, documents)
+    return lambda body: index.search({"size": 100} | body)["hits"]["hits"]
 
 
 @given(graph_queries())
