@@ -51,7 +51,7 @@ def test_pages_come_from_a_template_or_a_base(write, graph):
 
 
 def test_rows_that_give_no_triple_are_counted(write, graph):
-    path = write("a.csv", "sku,name,kind\n1,Arc,shoe\n,Dash,shoe\n3,Edge\n4,Flow,sock\n5,Glide,sock\n")
+    path = write("a.csv", "sku,name,kind\n1,Arc,shoe\n,Dash,shoe\n3\n4,Flow,sock\n5,Glide,sock\n")
     triples, dropped = graph(path, DOMAIN, id="sku", where={"kind": "shoe"})
     assert triples == {("1", RDF_TYPE, "product"), ("1", "name", "Arc")}
     assert dropped == {"malformed: no id": 1, "malformed: wrong number of cells": 1, "left out by where": 2}
@@ -68,7 +68,8 @@ def test_an_edge_list_is_cut_down_to_the_domain(write, graph):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.xlsx", "x", "shows no format that can be read"),
+        ("a.pdf", "x", "shows no format that can be read"),
+        ("a.xlsx", "x", "Check that it is whole"),
         ("a.csv", "\n", "is empty"),
         ("a.csv", "sku,name,name\n1,a,b\n", 'two columns named "name"'),
         ("a.csv", "code,name\n1,a\n", 'no column "sku"; it has code, name. Set graph.id'),

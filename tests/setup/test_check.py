@@ -71,6 +71,6 @@ def test_a_missing_file_or_column_stops_a_run_before_anything_is_written(config,
 
 def test_a_run_stops_when_too_many_catalog_rows_are_malformed(spark, tracking_uri, config, write, tmp_path):
     rows = [f"{n},Arc {n},Nike,,https://a.example/{n}" for n in range(9)]
-    write("products.csv", "\n".join(["sku,name,brand,note,url", *rows, "9,Arc"]))
+    write("products.csv", "\n".join(["sku,name,brand,note,url", *rows, "9"]))
     with pytest.raises(SystemExit, match=r"1 of 10 rows .* malformed.*products.csv.*line 11"):
         main(["run", config, "--out", str(tmp_path / "out")])

@@ -50,6 +50,9 @@ class Domain(Settings):
     center: Center
     types: Strings = ["rdf:type"]
     names: Strings = Field(default=["s:name", "s:alternateName"], description="The first is for display.")
+    codes: Strings = Field(
+        default=[], description="Paths to SKUs and the like, which name an entity exactly."
+    )
     urls: Strings = ["s:url", "s:sameAs"]
     popularity: str | None = Field(default=None, description="The path from a central entity to a number.")
     relations: dict[Label, Relation] = Field(default={}, description="Left empty, the graph supplies them.")
@@ -72,9 +75,15 @@ class Domain(Settings):
 
     def predicates(self) -> set[str]:
         """Every predicate that the domain uses."""
-        paths = [*self.types, *self.names, *self.urls, *filter(None, [self.popularity])]
+        paths = [*self.types, *self.names, *self.codes, *self.urls, *filter(None, [self.popularity])]
         paths += [path for relation in self.relations.values() for path in relation.path]
         return {predicate for path in paths for predicate, _ in self.steps(path)}
+
+    def literal_predicates(self) -> set[str]:
+        """Those whose objects are text or numbers, even where one equals an entity's id."""
+        paths = [*self.names, *self.codes, *filter(None, [self.popularity])]
+        paths += [path for each in self.relations.values() if each.kind != "name" for path in each.path]
+        return {predicate for predicate, backwards in (self.steps(p)[-1] for p in paths) if not backwards}
 
     def parts(self) -> dict[str, Center | Relation | Group]:
         """Everything that can label a slot or be asked for, by label."""

@@ -17,6 +17,8 @@ from clickalign.errors import UserError
 
 PACKAGE = Path(__file__).parent.parent
 _VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
+MAX_DEPTH = 30
+MAX_VALUES = 1_000_000
 Checked = TypeVar("Checked", bound=BaseModel)
 
 
@@ -29,11 +31,33 @@ class _Loader(yaml.BaseLoader):
         return _VARIABLE.sub(_environment_value, node.value)
 
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-        keys = [key.value for key, _ in node.value]
-        for position, (key, _) in enumerate(node.value):
-            if key.value in keys[:position]:
+        seen = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
                 raise yaml.MarkedYAMLError(problem=f'"{key.value}" is set twice', problem_mark=key.start_mark)
+            seen.add(key.value)
         return super().construct_mapping(node, deep)
+
+    def construct_document(self, node: Any) -> Any:
+        """An alias repeats all that it stands for, so a few lines of them can stand for billions of values."""
+        waiting = [(node, 0)]
+        for _ in range(MAX_VALUES):
+            if not waiting:
+                return super().construct_document(node)
+            inner, depth = waiting.pop()
+            if depth > MAX_DEPTH:
+                raise RecursionError
+            if isinstance(inner, yaml.CollectionNode):
+                items = (item[1] if isinstance(item, tuple) else item for item in inner.value)
+                waiting += [(item, depth + 1) for item in items]
+        raise yaml.YAMLError(f"it stands for over {MAX_VALUES:,} values.")
+
+
+def _parsed(text: str | bytes) -> Any:
+    try:
+        return yaml.load(text, _Loader)
+    except RecursionError:
+        raise yaml.YAMLError(f"it is nested over {MAX_DEPTH} levels deep.") from None
 
 
 def _environment_value(variable: re.Match[str]) -> str:
@@ -45,7 +69,7 @@ def _environment_value(variable: re.Match[str]) -> str:
 
 def read_yaml(path: Path) -> dict[str, Any]:
     try:
-        content = yaml.load(path.read_bytes(), _Loader)
+        content = _parsed(path.read_bytes())
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}.") from error
     except yaml.YAMLError as error:
@@ -63,7 +87,7 @@ def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
         if not equals:
             raise UserError(f'--set takes KEY=VALUE, not "{assignment}".')
         try:
-            overrides[key.strip()] = yaml.load(value, _Loader)
+            overrides[key.strip()] = _parsed(value)
         except yaml.YAMLError as error:
             raise UserError(f'The value in --set "{assignment}" is not valid YAML. Quote it.') from error
     return overrides

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from clickalign.config.base import InputPaths, Settings, Strings
 
-TableFormat = Literal["csv", "json", "parquet"]
+TableFormat = Literal["csv", "json", "parquet", "xlsx", "feed"]
 GraphFormat = Literal["ntriples", "turtle", "wikidata", "html", "warc", "jsonld"]
 
 
@@ -23,6 +23,7 @@ class Source(Settings):
     encoding: Annotated[str, AfterValidator(_known_encoding)] = "utf-8"
     delimiter: str | None = Field(default=None, min_length=1, max_length=1)
     header: bool | None = Field(default=None, description="Without one, the columns are 1, 2, 3 and so on.")
+    sheet: str | None = Field(default=None, description="Of a workbook. Default: the largest.")
     where: dict[str, Strings] = Field(default={}, description="Keeps the rows that have one of these values.")
 
     @model_validator(mode="before")
@@ -51,7 +52,11 @@ class GraphSource(Source):
     type: Strings | None = Field(default=None, description="Of every row. Default: the central type.")
     urls: dict[str, Strings] = Field(default={}, description="Pages made from a column, whose cell fills {}.")
     split: dict[str, str | list[str]] = Field(default={}, description="Columns of lists, and their marks.")
-    links: Strings = Field(default=[], description="Columns that hold the ids of other rows.")
+    links: Strings = Field(default=[], description="Columns or edges that hold other rows' ids.")
+    options: dict[str, str] = Field(default={}, description="Columns of option names, and of their values.")
+    attributes: Strings = Field(default=[], description='Columns that hold "name=value" lists.')
+    parent: str | None = Field(default=None, description="The column that names a variant's product.")
+    variants: str | None = Field(default=None, description='The column of a product\'s "sku=1,size=M" lists.')
     rename: dict[str, str] = Field(default={}, description="Predicates and types, as the domain names them.")
     missing: Strings = Field(
         default=["\\N", "NULL", "N/A", "#N/A", "NaN"], description="Cells with no value."

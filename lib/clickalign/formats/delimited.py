@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -11,7 +10,6 @@ import clevercsv
 import polars as pl
 
 from clickalign.config.sources import Source
-from clickalign.errors import UserError
 from clickalign.formats.files import (
     MAX_LINE,
     MAX_LINES_IN_RECORD,
@@ -20,12 +18,14 @@ from clickalign.formats.files import (
     head,
     line_blocks,
     line_fault,
+    wrong_encoding,
 )
+from clickalign.formats.header import SNIFFED_ROWS, find_header
 from clickalign.storage import Location
 
-SNIFFED_LINES = 60
+SNIFFED_CHARACTERS = 1_000
+MIN_CELLS = 2
 WRONG_WIDTH = "malformed: wrong number of cells"
-_URL = re.compile(r"\s*https?://", re.IGNORECASE)
 csv.field_size_limit(MAX_LINE)
 
 
@@ -39,35 +39,24 @@ class Layout:
 
 def sniff_layout(file: Location, source: Source) -> Layout:
     """Finds the delimiter, and the header below any title rows."""
-    text = head(file, source.encoding)
+    text = head(file, source.encoding, SNIFFED_ROWS)
     if text.count(UNDECODED) > text.count("\n") / 100:
         line = text.count("\n", 0, text.index(UNDECODED)) + 1
-        raise UserError(
-            f"{file}, line {line}, is not {source.encoding} text. Save the file as UTF-8, "
-            "or set the source's encoding (Excel on Windows often writes windows-1252)."
-        )
-    lines = re.split(r"\r\n?|\n", text.replace("\0", " "))[:SNIFFED_LINES]
+        raise wrong_encoding(f"{file}, line {line}", source.encoding)
+    lines = re.split(r"\r\n?|\n", text.replace("\0", " "), maxsplit=SNIFFED_ROWS)[:SNIFFED_ROWS]
     delimiter = source.delimiter or _delimiter(lines)
-    rows = {number: _cells(line, delimiter) or line.split(delimiter) for number, line in enumerate(lines, 1)}
-    filled = {
-        n: sum(bool(cell.strip()) for cell in row) for n, row in rows.items() if lines[n - 1][:4] != "sep="
+    rows = {
+        number: _cells(line, delimiter) or line.split(delimiter)
+        for number, line in enumerate(lines, 1)
+        if not line.startswith("sep=")
     }
-    usual = Counter(count for count in filled.values() if count).most_common()
-    if not usual:
-        raise UserError(f"{file} is empty. Export it again, or take it out of the config.")
-    needed = next((count for count, _ in usual if count > 1), 1)
-    # A data frame's index leaves the header's first cell blank.
-    first = next(n for n, count in filled.items() if count + (count > 1 and not rows[n][0]) >= needed)
-    names = [" ".join(cell.split()) for cell in rows[first]]
-    if source.header is False or (source.header is None and any(map(_URL.match, names))):
-        return Layout(delimiter, [str(n + 1) for n in range(len(names))], None, first)
-    if twice := [name for name, count in Counter(filter(None, names)).items() if count > 1]:
-        raise UserError(f'{file}, line {first}, has two columns named "{twice[0]}". Rename one.')
-    return Layout(delimiter, [name or str(n + 1) for n, name in enumerate(names)], rows[first], first + 1)
+    header = find_header(file, rows, source.header, "line")
+    return Layout(delimiter, header.columns, header.cells, header.first_row)
 
 
 def _delimiter(lines: list[str]) -> str:
-    filled = [line for line in lines if line.strip()]
+    """The detector's time grows steeply with a line's length, so it gets their starts."""
+    filled = [line[:SNIFFED_CHARACTERS] for line in lines if line.strip()]
     if sum("\t" in line for line in filled) > len(filled) / 2:
         return "\t"
     dialect = clevercsv.Detector().detect("\n".join(filled[:20]), delimiters=[",", ";", "|", "\t"])
@@ -83,22 +72,27 @@ def _cells(record: str, delimiter: str) -> list[str] | None:
 
 
 def read_delimited(file: Location, encoding: str, layout: Layout, share: Share) -> Iterator[pl.DataFrame]:
-    """Frames of `_place`, `_dropped` and the columns. Blank rows and repeats of the header are passed over."""
+    """Frames of `_place`, `_dropped` and the columns. Blank rows and repeats of the header are passed over.
+
+    A row may leave out its last cells, as many writers do when those are empty.
+    """
+    return (rows_of_lines(lines, layout) for lines in line_blocks(file, encoding, share, quoted=True))
+
+
+def rows_of_lines(lines: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     width, cells = len(layout.columns), pl.col("cells")
-    for lines in line_blocks(file, encoding, share, quoted=True):
-        lines = lines.with_columns(pl.col("text").str.replace_all("\0", " ", literal=True))
-        rows = _split(lines.filter(pl.col("line") >= layout.first_line), layout)
-        rows = rows.filter(pl.col("text").str.contains(rf'[^\s"\x1a\x{{{ord(layout.delimiter):x}}}]'))
-        if layout.header:
-            rows = rows.filter(cells != pl.lit(layout.header, pl.List(pl.String)))
-        overflows = cells.list.slice(width).list.join("").str.strip_chars() != ""
-        named = max(n for n, name in enumerate(layout.header or layout.columns, 1) if name)
-        misfit = pl.when(overflows | (cells.list.len() < named)).then(pl.lit(WRONG_WIDTH))
-        yield rows.select(
-            *(cells.list.get(n, null_on_oob=True).alias(name) for n, name in enumerate(layout.columns)),
-            _place=pl.format("line {}", "line"),
-            _dropped=pl.coalesce(line_fault(), misfit),
-        )
+    lines = lines.with_columns(pl.col("text").str.replace_all("\0", " ", literal=True))
+    rows = _split(lines.filter(pl.col("line") >= layout.first_line), layout)
+    rows = rows.filter(pl.col("text").str.contains(rf'[^\s"\x1a\x{{{ord(layout.delimiter):x}}}]'))
+    if layout.header:
+        rows = rows.filter(cells != pl.lit(layout.header, pl.List(pl.String)))
+    overflows = cells.list.slice(width).list.join("").str.strip_chars() != ""
+    misfit = pl.when(overflows | (cells.list.len() < min(width, MIN_CELLS))).then(pl.lit(WRONG_WIDTH))
+    return rows.select(
+        *(cells.list.get(n, null_on_oob=True).alias(name) for n, name in enumerate(layout.columns)),
+        _place=pl.format("line {}", "line"),
+        _dropped=pl.coalesce(line_fault(), misfit),
+    )
 
 
 def _split(lines: pl.DataFrame, layout: Layout) -> pl.DataFrame:
@@ -132,5 +126,15 @@ def _quoted_record(lines: list[str], start: int, layout: Layout) -> tuple[list[s
         return None
     for end in range(start + 1, min(start + MAX_LINES_IN_RECORD, len(lines))):
         if '"' in lines[end] and (cells := _cells("\n".join(lines[start : end + 1]), delimiter)):
-            return (cells, end + 1 - start) if len(cells) == width else None
+            return (
+                (cells, end + 1 - start)
+                if _fits(cells, width, lines[start + 1 : end + 1], delimiter)
+                else None
+            )
     return None
+
+
+def _fits(cells: list[str], width: int, later_lines: list[str], delimiter: str) -> bool:
+    """Two stray quotes can swallow the rows between them, so a short record must hold no whole row."""
+    whole_rows = any(line.count(delimiter) >= len(cells) - 1 for line in later_lines)
+    return len(cells) == width or (len(cells) < width and not whole_rows)

@@ -3,15 +3,14 @@
 import codecs
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 
 import polars as pl
 import webencodings
 
 from clickalign.config.sources import Source
 from clickalign.errors import UserError
+from clickalign.formats.packed import COMPRESSED, chunks_of, members
 from clickalign.storage import Location
 
 BLOCK_BYTES = 1 << 22
@@ -23,12 +22,13 @@ UNDECODED = "\ufdd0"
 
 BAD_ENCODING = "malformed: bytes outside the encoding"
 TOO_LONG = "malformed: line too long"
-COMPRESSED = re.compile(r"\.(gz|bz2|zst|lz4)$")
-TABLES = ("csv", "json", "parquet")
+TABLES = ("csv", "json", "parquet", "xlsx", "feed")
 _FORMATS = {
     "csv": ("csv", "tsv", "tab", "txt", "psv"),
     "json": ("json", "jsonl", "ndjson"),
     "parquet": ("parquet", "pq"),
+    "xlsx": ("xlsx", "xlsm"),
+    "feed": ("xml", "rss", "atom"),
     "ntriples": ("nt", "nq"),
     "turtle": ("ttl", "trig", "n3"),
     "html": ("html", "htm", "xhtml"),
@@ -63,10 +63,20 @@ def files_of(source: Source) -> list[Location]:
     """A folder of saved pages also holds their images and scripts, which are passed over."""
     files = []
     for path in source.path:
-        found = Location.of(path).files()
+        found = [each for file in Location.of(path).files() for each in _unzipped(file)]
         pages = [file for file in found if format_by_name(file) == "html"]
         files += [file for file in found if not pages or format_by_name(file) in ("html", "warc", "jsonld")]
     return list(dict.fromkeys(files))
+
+
+def _unzipped(file: Location) -> list[Location]:
+    """Of an archive, the members that have a known format, such as the table beside its pictures."""
+    if not file.name.lower().endswith(".zip"):
+        return [file]
+    inside = members(file)
+    if not inside:
+        raise UserError(f"{file} holds no file. Export it again.")
+    return [member for member in inside if format_by_name(member)] or inside
 
 
 def format_by_name(file: Location) -> str | None:
@@ -97,21 +107,30 @@ def format_of(file: Location, source: Source) -> str:
     return "ubi" if ubi or searches else "json"
 
 
-@contextmanager
-def reading(file: Location) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UserError(f"{file} cannot be read: {error}. Check that it is whole and readable.") from error
-
-
 def _decoded(file: Location, encoding: str, size: int) -> Iterator[str]:
-    with reading(file), file.open() as stream:
-        yield from webencodings.iter_decode(iter(partial(stream.read, size), b""), encoding, "mark")[0]
+    yield from webencodings.iter_decode(chunks_of(file, size), encoding, "mark")[0]
 
 
-def head(file: Location, encoding: str) -> str:
-    return next(_decoded(file, encoding, HEAD_BYTES), "")
+def head(file: Location, encoding: str, lines: int = 0) -> str:
+    """The file's start, which goes on where long lines leave it short of that many `lines`."""
+    text = ""
+    for chunk in _decoded(file, encoding, HEAD_BYTES):
+        text += chunk
+        if len(text) > BLOCK_BYTES or max(text.count("\n"), text.count("\r")) >= lines:
+            break
+    if re.match(r"(?:[^\0]\0){8}|(?:\0[^\0]){8}", text):
+        raise UserError(
+            f"{file} is not {encoding} text, and looks like UTF-16. Save it as UTF-8, "
+            f"or set the source's encoding to {'utf-16be' if text[0] == chr(0) else 'utf-16le'}."
+        )
+    return text
+
+
+def wrong_encoding(place: str, encoding: str) -> UserError:
+    return UserError(
+        f"{place}, is not {encoding} text. Save the file as UTF-8, "
+        "or set the source's encoding (Excel on Windows often writes windows-1252)."
+    )
 
 
 def whole_text(file: Location, encoding: str) -> str:

@@ -1,6 +1,6 @@
 """The reader for each file of a graph source. Nothing here needs Spark."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +10,8 @@ from clickalign.config.domain import Domain
 from clickalign.config.sources import GraphSource
 from clickalign.errors import UserError
 from clickalign.formats.catalog import catalog_converter
-from clickalign.formats.files import Reader, files_of, format_of
+from clickalign.formats.files import Reader, Share, files_of, format_of
+from clickalign.formats.options import has_families
 from clickalign.formats.pages import read_html, read_jsonld, read_warc
 from clickalign.formats.rdf import read_ntriples, read_turtle
 from clickalign.formats.tables import Converter, Table, open_table
@@ -26,7 +27,7 @@ _READERS = {
     "warc": read_warc,
     "jsonld": read_jsonld,
 }
-_READ_WHOLE = ("turtle", "html")
+_READ_WHOLE = ("turtle", "html", "xlsx", "feed")
 
 
 class GraphInput:
@@ -42,8 +43,10 @@ class GraphInput:
     def readers(self) -> Iterator[Reader]:
         return map(self._reader, files_of(self.source))
 
-    def converter(self, table: Table) -> Converter:
-        convert = catalog_converter(table, self.source, self.wanted)
+    def converter(self, table: Table, whole: Iterable[pl.DataFrame] | None = None) -> Converter:
+        if whole is None and has_families(self.source):
+            raise UserError(f"options, parent and variants need a file. Export {table.name} to Parquet.")
+        convert = catalog_converter(table, self.source, self.wanted, whole)
         return lambda rows: self._finished(convert(rows))
 
     def _reader(self, file: Location) -> Reader:
@@ -54,15 +57,21 @@ class GraphInput:
             read = partial(_READERS[format], file, self.source, self.wanted)
             return Reader(file, lambda share: map(self._finished, read(share)), format not in _READ_WHOLE)
         table, rows = open_table(file, format, self.source)
-        convert = self.converter(table)
-        return Reader(file, lambda share: map(convert, rows(share)))
+        convert = self.converter(table, rows(Share()))
+        return Reader(file, lambda share: map(convert, rows(share)), format not in _READ_WHOLE)
 
     def _before_renaming(self, wanted: Wanted) -> Wanted:
         central = [old for old, new in self.names.items() if new in wanted.center_types]
         predicates = wanted.predicates and wanted.predicates.difference(self.names).union(
             old for old, new in self.names.items() if wanted.wants(new)
         )
-        return replace(wanted, predicates=predicates, center_types=(*wanted.center_types, *central))
+        literals = wanted.literals.union(old for old, new in self.names.items() if new in wanted.literals)
+        return replace(
+            wanted,
+            predicates=predicates,
+            literals=literals.difference(self.reversed),
+            center_types=(*wanted.center_types, *central),
+        )
 
     def _finished(self, triples: pl.DataFrame) -> pl.DataFrame:
         """Most of a dump may be dropped, so a batch has one row for each reason."""

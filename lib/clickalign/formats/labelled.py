@@ -7,7 +7,8 @@ from itertools import groupby
 from typing import Any
 
 from clickalign.errors import UserError
-from clickalign.formats.files import COMPRESSED, UNDECODED, Share, whole_text
+from clickalign.formats.files import UNDECODED, Share, whole_text
+from clickalign.formats.packed import COMPRESSED
 from clickalign.formats.records import read_records
 from clickalign.storage import Location
 

@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from clickalign.config.base import listed
+from clickalign.formats.options import OPTION
 from clickalign.formats.triples import RDF_TYPE, SCHEMA_ORG, Triple, Wanted
 from clickalign.text.tokens import normalise
 from clickalign.text.urls import canonical_url
@@ -22,6 +23,15 @@ _ADDRESSES = ("url", "sameAs")
 _FURNITURE = re.compile(
     r"Web(Site|Page)|\w+Page|BreadcrumbList|ItemList|SiteNavigation\w+|WP\w+|(Image|Video)Object"
 )
+# What belongs to one item, whatever its name: two offers called "Default Title" are not one offer.
+PART_TYPES = re.compile(
+    r"(?:http://schema\.org/)?(?:\w*(?:Offer|Value|Rating|Review|Specification|Role|Action|Address|Details)"
+    r"|HowTo(?:Step|Section|Supply|Tool)|NutritionInformation|MonetaryAmount|ListItem|Question|Answer|Comment"
+    r"|ContactPoint|GeoCoordinates|InteractionCounter|CourseInstance|(?:Image|Video|Audio)Object)"
+)
+_PART_PROPERTIES = ("offers", "additionalProperty", "priceSpecification", "review", "aggregateRating")
+# What a variant does not hand to its group.
+_VARIANTS_OWN = ("@id", "@type", "name", "description", "image", "isVariantOf")
 _YEAR_IN_BRACKETS = re.compile(r"(?<=\S) \((?:1[89]|20)\d\d\)$")
 MAX_TEXT = 500
 MAX_DEPTH = 8
@@ -30,8 +40,9 @@ MAX_DEPTH = 8
 class Markup:
     """The items of one page or record.
 
-    An item of the central type is identified by its URL. Any other named item is identified by its type and
-    name, since pages link a person in many ways or not at all.
+    An item of the central type is identified by its URL. A part of an item, such as an offer, is that item's
+    alone. Any other named item is identified by its type and name, since pages link a person in many ways
+    or not at all.
     """
 
     def __init__(self, items: list[Any], own_urls: list[str], base_url: str | None, wanted: Wanted) -> None:
@@ -39,17 +50,19 @@ class Markup:
         self.own_urls = [urljoin(base_url or "", url.strip()) for url in own_urls]
         self.base_url = next(iter(self.own_urls), base_url or "")
         self.by_id: dict[str, Item] = {}
+        self.nodes: dict[int, str] = {}
         members = [
             member for item in items if isinstance(item, dict) for member in listed(item.get("@graph", item))
         ]
-        self.items = [item for member in members if isinstance(item := self._tidied(member), dict)]
+        tidied = [item for member in members if isinstance(item := self._tidied(member), dict)]
+        self.items = _grouped(tidied)
         self.main = self._main_item()
 
     def triples(self) -> Iterator[Triple]:
         seen: set[int] = set()
         for item in self.items:
             if "@type" in item:
-                yield from self._triples(item, self._identity(item), seen)
+                yield from self._triples(item, self.nodes.setdefault(id(item), self._identity(item)), seen)
 
     def _tidied(self, value: Any, depth: int = 0) -> Item | str | None:
         """Short property names, every value in a list, and items with one @id as one object."""
@@ -90,18 +103,19 @@ class Markup:
         ids = [text for text in item.get("@id", ()) if re.fullmatch(r"https?://[^#]+", text)]
         if is_main and self.own_urls:
             # Microdata often marks every link on the page as the item's url.
+            if "ProductGroup" in item["@type"]:  # Each variant may have a page of its own.
+                return [*own[:1], *self.own_urls, *own[1:]]
             return self.own_urls + (own if len(own) == 1 else [])
         return own or ids
 
-    def _identity(self, item: Item) -> str:
-        by_url = self._is_central(item) if self.wanted.center_types else item is self.main
-        if by_url and (urls := self._urls(item)):
+    def _identity(self, item: Item, owner: str = "", property: str = "") -> str:
+        central = self._is_central(item) if self.wanted.center_types else item is self.main
+        if central and (urls := self._urls(item)):
             return canonical_url(urls[0])
-        if name := normalise(_name(item)):
+        part = property in _PART_PROPERTIES or any(map(PART_TYPES.fullmatch, item.get("@type", ())))
+        if (name := normalise(_name(item))) and (central or not part):
             return f"{item.get('@type', ['Thing'])[0]}/{name}"
-        own = {key: [v for v in values if isinstance(v, str)] for key, values in item.items() if key != "@id"}
-        inner = [_name(v) for values in item.values() for v in values if isinstance(v, dict)]
-        content = json.dumps([self.own_urls[:1], own, sorted(inner)], sort_keys=True)
+        content = json.dumps([owner or self.own_urls[:1], _content(item)], sort_keys=True)
         return f"_:{hashlib.sha1(content.encode()).hexdigest()[:20]}"
 
     def _triples(self, item: Item, subject: str, seen: set[int]) -> Iterator[Triple]:
@@ -119,9 +133,43 @@ class Markup:
             yield from ((subject, SCHEMA_ORG + name, text, True) for text in _texts(name, values))
             for value in values:
                 if isinstance(value, dict) and value.keys() - {"@id"}:
-                    node = self._identity(value)
+                    node = self.nodes.setdefault(id(value), self._identity(value, subject, name))
                     yield subject, SCHEMA_ORG + name, node, False
                     yield from self._triples(value, node, seen)
+                    if name == "additionalProperty" and _name(value):
+                        option = OPTION + _name(value).lower().replace(" / ", "/")
+                        yield from ((subject, option, t, True) for t in _texts(name, value.get("value", [])))
+
+
+def _content(item: Item, depth: int = 2) -> dict[str, list[Any]]:
+    """Items may refer to each other in a circle, so the depth is bounded."""
+    return {
+        key: [
+            each if isinstance(each, str) else _content(each, depth - 1) if depth else "" for each in values
+        ]
+        for key, values in item.items()
+        if key != "@id"
+    }
+
+
+def _grouped(items: list[Item]) -> list[Item]:
+    """A ProductGroup is the product. It takes its variants' values, and they are no items themselves."""
+    for item in list(items):
+        for group in item.get("isVariantOf", ()):
+            if isinstance(group, dict) and "name" in group:
+                group.setdefault("@type", ["ProductGroup"])
+                group.setdefault("hasVariant", []).append(item)
+                items = [*items, group]
+    variants = set()
+    inner = [each for item in items for each in item.get("mainEntity", ()) if isinstance(each, dict)]
+    for group in (item for item in items + inner if "ProductGroup" in item.get("@type", ())):
+        group["@type"] = ["Product", "ProductGroup"]
+        for variant in group.pop("hasVariant", ()):
+            if isinstance(variant, dict) and variant is not group and id(variant) not in variants:
+                variants.add(id(variant))
+                for key in sorted(variant.keys() - _VARIANTS_OWN):
+                    group.setdefault(key, []).extend(variant[key])
+    return [item for item in items if id(item) not in variants]
 
 
 def _name(item: Item) -> str:

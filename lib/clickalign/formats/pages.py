@@ -9,8 +9,9 @@ import polars as pl
 
 from clickalign.config.sources import GraphSource
 from clickalign.errors import UserError
-from clickalign.formats.files import Share, reading
+from clickalign.formats.files import Share
 from clickalign.formats.markup import Markup
+from clickalign.formats.packed import opened
 from clickalign.formats.records import read_records, triples_of_records
 from clickalign.formats.triples import Wanted, stacked, triple_frame
 from clickalign.storage import Location
@@ -22,7 +23,7 @@ _OWN_URL = '//link[@rel="canonical"]/@href | //meta[@property="og:url"]/@content
 
 
 def read_html(file: Location, source: GraphSource, wanted: Wanted, share: Share) -> Iterator[pl.DataFrame]:
-    with reading(file), file.open() as stream:
+    with opened(file) as stream:
         content = stream.read(MAX_PAGE_BYTES + 1)
     yield _page_triples(content, None, None, None, source, wanted)
 
@@ -45,7 +46,7 @@ def _warc_pages(file: Location) -> Iterator[tuple[bytes, str, str, str]]:
     from warcio.archiveiterator import ArchiveIterator
     from warcio.exceptions import ArchiveLoadFailed
 
-    with reading(file), file.open() as stream:
+    with opened(file) as stream:
         try:
             for number, record in enumerate(ArchiveIterator(stream), 1):
                 http = record.http_headers if record.rec_type == "response" else None

@@ -10,7 +10,8 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
 from clickalign.config.sources import GraphSource
 from clickalign.errors import UserError
-from clickalign.formats.files import Share, line_blocks, line_fault, reading
+from clickalign.formats.files import Share, line_blocks, line_fault
+from clickalign.formats.packed import opened
 from clickalign.formats.triples import Triple, Wanted, language_tags, outside, stacked, triple_frame
 from clickalign.storage import Location
 
@@ -72,7 +73,7 @@ def read_turtle(file: Location, source: GraphSource, wanted: Wanted, share: Shar
     def numbered(term: str) -> str:
         return f"{prefix}{blanks.setdefault(term, len(blanks))}" if term.startswith(prefix) else term
 
-    with reading(file), file.open() as stream:
+    with opened(file) as stream:
         quads = parse(stream, RdfFormat.TRIG, base_iri=source.base_url, lenient=True)
         try:
             while batch := list(islice(quads, max(share.block_bytes // 100, 1))):

@@ -14,6 +14,8 @@ from clickalign.formats.triples import OUTSIDE, Triple, Wanted, standing_for, tr
 from clickalign.storage import Location
 
 NOT_JSON = "malformed: not a JSON object"
+TOO_DEEP = "malformed: nested too deeply"
+MAX_DEPTH = 50
 RECORDS_IN_BATCH = 10_000
 # Numbers stay as written, so that a long id keeps its digits.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
@@ -62,6 +64,8 @@ def _document_records(file: Location, encoding: str) -> Iterator[Any]:
             document, position = _DECODER.raw_decode(text, start.start())
         except json.JSONDecodeError as error:
             raise UserError(f"{file}, line {error.lineno}, is not valid JSON: {error.msg}.") from None
+        except RecursionError:
+            raise UserError(f"{file} is nested too deeply to be a table. Export flatter records.") from None
         yield from document if isinstance(document, list) else _unwrapped(document)
 
 
@@ -85,27 +89,46 @@ def triples_of_records(
             continue
         try:
             triples += [triple for triple in triples_of(record) if wanted.wants(triple[1])]
-        except (LookupError, TypeError, AttributeError, ValueError):
+        except (LookupError, TypeError, AttributeError, ValueError, RecursionError):
             faults.append((place, "malformed: record of an unexpected shape"))
     return standing_for(triple_frame(triples, faults), len(batch) - len(faults))
 
 
-def flatten(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
+def flatten(value: Any, name: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
     """Each value under its dotted column name. A list gives several values under one name.
 
     >>> list(flatten({"brand": {"name": "Acme"}, "sizes": [{"eu": 41}, {"eu": 42}]}))
     [('brand.name', 'Acme'), ('sizes.eu', '41'), ('sizes.eu', '42')]
+    >>> list(flatten({"attributes": [{"key": "fit", "value": "slim"}]}))
+    [('attributes.fit', 'slim')]
     """
+    if depth > MAX_DEPTH:
+        raise RecursionError
     if isinstance(value, dict):
         for key, item in value.items():
-            yield from flatten(item, f"{name}.{key}" if name else key)
+            yield from flatten(item, f"{name}.{key}" if name else key, depth + 1)
     elif isinstance(value, list):
         for item in value:
-            yield from flatten(item, name)
+            yield from flatten(_entry(item), name, depth + 1)
     elif isinstance(value, tuple):
-        yield from flatten(value[1], f"{name}.{value[0]}")
+        yield from flatten(value[1], f"{name}.{value[0]}", depth + 1)
     elif value is not None:
         yield name, str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _entry(item: Any) -> Any:
+    """A map that is written as a list has a key and a value in each item."""
+    if isinstance(item, dict) and len(item) == 2 and "value" in item:
+        key = item.get("key", item.get("name"))
+        return (key, item["value"]) if isinstance(key, str) else item
+    return item
+
+
+def _cells(record: dict[str, Any] | str) -> list[tuple[str, str]]:
+    try:
+        return [("_dropped", record)] if isinstance(record, str) else list(flatten(record))
+    except RecursionError:
+        return [("_dropped", TOO_DEEP)]
 
 
 def frame_of_records(records: Iterable[Record]) -> pl.DataFrame:
@@ -114,7 +137,7 @@ def frame_of_records(records: Iterable[Record]) -> pl.DataFrame:
     listed: dict[str, bool] = {"_place": False, "_dropped": False}
     for place, record in records:
         row: dict[str, list[str]] = {"_place": [place]}
-        for name, value in [("_dropped", record)] if isinstance(record, str) else flatten(record):
+        for name, value in _cells(record):
             listed[name] = listed.get(name, False) or name in row
             row.setdefault(name, []).append(value.encode(errors="replace").decode())
         rows.append(row)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 import polars as pl
 import pyarrow as pa
@@ -12,12 +13,16 @@ import pyarrow.parquet as pq
 from clickalign.config.sources import Source
 from clickalign.errors import UserError
 from clickalign.formats.delimited import read_delimited, sniff_layout
+from clickalign.formats.feeds import read_feed
 from clickalign.formats.files import HEAD_BYTES, Share
+from clickalign.formats.header import check_width
 from clickalign.formats.records import frame_of_records, read_records
+from clickalign.formats.workbooks import read_workbook, workbook_header
 from clickalign.storage import Location
 
 ROWS_IN_BATCH = 50_000
 SAMPLE_ROWS = 2_000
+SAMPLE_BATCHES = 8
 LEFT_OUT = "left out by where"
 Converter = Callable[[pl.DataFrame], pl.DataFrame]
 
@@ -35,7 +40,7 @@ class Table:
 
     def cells(self, column: str) -> pl.Series:
         """The sample's filled cells."""
-        rows = self.sample.filter(pl.col("_dropped").is_null())
+        rows = self.sample[[column, "_dropped"]].filter(pl.col("_dropped").is_null())
         return rows.select(first_value(rows, column).str.strip_chars().replace("", None).drop_nulls())[column]
 
     def find(self, name: str) -> str | None:
@@ -57,7 +62,8 @@ class Table:
 
 
 def _screened(columns: list[str], where: dict[str, list[str]], rows: pl.DataFrame) -> pl.DataFrame:
-    rows = rows.with_columns(pl.lit(None, pl.String).alias(c) for c in columns if c not in rows.columns)
+    present = set(rows.columns)
+    rows = rows.with_columns(pl.lit(None, pl.String).alias(c) for c in columns if c not in present)
     for name, values in where.items():
         cell = pl.col(name)
         passes = (
@@ -87,14 +93,42 @@ def open_table(
     if format == "csv":
         layout = sniff_layout(file, source)
         read, has_header = partial(read_delimited, file, source.encoding, layout), layout.header is not None
+    elif format == "xlsx":
+        read, has_header = (
+            partial(read_workbook, file, source),
+            workbook_header(file, source).cells is not None,
+        )
     elif format == "parquet":
         read = partial(_read_parquet, file)
+    elif format == "feed":
+        read = partial(_read_feed, file)
     else:
         read = partial(_read_json, file, source.encoding)
-    sample = next((rows for rows in read(Share(block_bytes=HEAD_BYTES)) if data_columns(rows)), None)
-    if sample is None:
-        raise UserError(f"{file} holds no {format} record. Export it again, or set the source's format.")
-    return Table(str(file), sample.head(SAMPLE_ROWS), has_header, fixed_columns=format != "json"), read
+    sample = _first_rows(read(Share(block_bytes=HEAD_BYTES)))
+    if not data_columns(sample):
+        kind = "RSS item or Atom entry" if format == "feed" else f"{format} record"
+        raise UserError(f"{file} holds no {kind}. Export it again, or set the source's format.")
+    check_width(file, len(data_columns(sample)))
+    return Table(str(file), sample, has_header, fixed_columns=format not in ("json", "feed")), read
+
+
+def _first_rows(batches: Iterator[pl.DataFrame]) -> pl.DataFrame:
+    """Long rows fill a batch soon, and records may show a column only later."""
+    frames = [pl.DataFrame(schema={"_place": pl.String, "_dropped": pl.String})]
+    for frame in islice((frame for frame in batches if data_columns(frame)), SAMPLE_BATCHES):
+        frames.append(frame)
+        if sum(map(len, frames)) >= SAMPLE_ROWS:
+            break
+    lists = {name for frame in frames for name, kind in frame.schema.items() if kind == pl.List}
+    alike = (
+        frame.with_columns(pl.concat_list(name).list.drop_nulls() for name in lists & set(frame.columns))
+        for frame in frames
+    )
+    return pl.concat(alike, how="diagonal").head(SAMPLE_ROWS)
+
+
+def _read_feed(file: Location, share: Share) -> Iterator[pl.DataFrame]:
+    return map(frame_of_records, read_feed(file, share))
 
 
 def _read_json(file: Location, encoding: str, share: Share) -> Iterator[pl.DataFrame]:

@@ -10,6 +10,7 @@ from clickalign.config.domain import BUILT_IN_PREFIXES, Domain
 RDF_TYPE = BUILT_IN_PREFIXES["rdf"] + "type"
 SCHEMA_ORG = BUILT_IN_PREFIXES["s"]
 NAME = SCHEMA_ORG + "name"
+_NORWEGIAN = {"no": "nb", "nb": "no"}
 OUTSIDE = "outside the domain"
 CODE = "clickalign:code"
 """Holds a long number from a column that the domain leaves out, so that the privacy filter knows it."""
@@ -38,6 +39,7 @@ class Wanted:
     center_types: tuple[str, ...] = ()
     type_predicate: str = RDF_TYPE
     url_predicate: str = SCHEMA_ORG + "url"
+    literals: frozenset[str] = frozenset()
 
     @staticmethod
     def by(domain: Domain) -> "Wanted":
@@ -46,6 +48,7 @@ class Wanted:
             tuple(map(domain.expand, domain.center.type)),
             domain.expand(domain.types[0]) if domain.types else RDF_TYPE,
             domain.expand(domain.urls[0]) if domain.urls else Wanted.url_predicate,
+            frozenset(domain.literal_predicates()),
         )
 
     def wants(self, predicate: str) -> bool:
@@ -81,5 +84,13 @@ def outside(count: int) -> pl.DataFrame:
 
 
 def language_tags(languages: list[str]) -> list[str]:
-    """The primary tags to keep. "mul" marks a name that is the same in all languages."""
-    return [*(language.lower().partition("-")[0] for language in languages), "mul"]
+    """The tags to keep, best first. "mul" marks a name that is the same in all languages.
+
+    >>> language_tags(["pt_BR", "no"])
+    ['pt-br', 'pt', 'no', 'nb', 'mul']
+    """
+    tags = []
+    for tag in (language.lower().replace("_", "-") for language in languages):
+        primary = tag.partition("-")[0]
+        tags += [tag, primary, _NORWEGIAN.get(primary, primary)]
+    return list(dict.fromkeys([*tags, "mul"]))

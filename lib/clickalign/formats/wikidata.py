@@ -19,6 +19,16 @@ from clickalign.storage import Location
 
 _NO_SITELINKS = r'"sitelinks"\s*:\s*(?:\{\s*\}|\[\s*\])'
 _DATE_LENGTHS = {"9": 4, "10": 7, "11": 10}
+# Any other unit keeps its id.
+_UNITS = {
+    **{"Q11574": "second", "Q7727": "minute", "Q25235": "hour", "Q573": "day", "Q577": "year"},
+    **{"Q174789": "mm", "Q174728": "cm", "Q11573": "m", "Q828224": "km"},
+    **{"Q218593": "inch", "Q3710": "ft", "Q253276": "mile", "Q25343": "m²", "Q712226": "km²"},
+    **{"Q41803": "g", "Q11570": "kg", "Q191118": "tonne", "Q100995": "lb", "Q11582": "l", "Q11229": "%"},
+    **{"Q4917": "USD", "Q4916": "EUR", "Q25224": "GBP", "Q8146": "JPY", "Q80524": "INR", "Q39099": "CNY"},
+    **{"Q202040": "KRW", "Q25344": "CHF", "Q1104069": "CAD", "Q259502": "AUD", "Q41044": "RUB"},
+    **{"Q173117": "BRL", "Q122922": "SEK", "Q132643": "NOK", "Q25417": "DKK"},
+}
 
 
 def read_wikidata(
@@ -42,12 +52,13 @@ def _item_triples(item: dict[str, Any], source: GraphSource, wanted: Wanted) -> 
     labels, aliases, sitelinks, claims = (
         item.get(k) or {} for k in ("labels", "aliases", "sitelinks", "claims")
     )
-    names = [labels[tag]["value"] for tag in languages if tag in labels]
+    regional = [tag for tag in labels if "-" in tag and tag.partition("-")[0] in languages]
+    names = [labels[tag]["value"] for tag in [*languages, *regional] if tag in labels]
     names += [alias["value"] for tag in languages for alias in aliases.get(tag, ())]
-    for rank, name in enumerate(names):
+    for rank, name in enumerate(dict.fromkeys(names)):
         yield entity, SCHEMA_ORG + "alternateName" if rank else NAME, name, True
     for tag in languages:
-        if link := sitelinks.get(f"{tag}wiki"):
+        if link := sitelinks.get(f"{tag.replace('-', '_')}wiki"):
             page = f"https://{tag}.wikipedia.org/wiki/{quote(link['title'].replace(' ', '_'))}"
             yield entity, SCHEMA_ORG + "sameAs", page, False
     yield entity, "sitelinks", str(len(sitelinks)), True
@@ -55,8 +66,8 @@ def _item_triples(item: dict[str, Any], source: GraphSource, wanted: Wanted) -> 
         predicate = RDF_TYPE if property == "P31" else property
         if not (wanted.wants(predicate) or wanted.wants(f"{property}.statement") or property in source.urls):
             continue
-        for number, statement in enumerate(statements):
-            if statement.get("rank") != "deprecated" and (value := _value(statement["mainsnak"], languages)):
+        for number, statement in enumerate(_best_ranked(statements)):
+            if value := _value(statement["mainsnak"], languages):
                 yield entity, predicate, *value
                 for template in source.urls.get(property, ()):
                     yield entity, wanted.url_predicate, template.replace("{}", value[0]), False
@@ -70,6 +81,12 @@ def _item_triples(item: dict[str, Any], source: GraphSource, wanted: Wanted) -> 
                         yield from ((node, f"{property}.{qualifier}", *each) for each in values)
 
 
+def _best_ranked(statements: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A preferred statement supersedes the normal ones."""
+    preferred = [each for each in statements if each.get("rank") == "preferred"]
+    return preferred or [each for each in statements if each.get("rank") != "deprecated"]
+
+
 def _value(snak: dict[str, Any], languages: list[str]) -> tuple[str, bool] | None:
     """The text of a snak and whether it is a literal. Unknown values and coordinates have none."""
     kind, value = snak.get("datavalue", {}).get("type"), snak.get("datavalue", {}).get("value")
@@ -79,7 +96,8 @@ def _value(snak: dict[str, Any], languages: list[str]) -> tuple[str, bool] | Non
         case "string":
             return value, True
         case "quantity":
-            return value["amount"].removeprefix("+"), True
+            amount, unit = value["amount"].removeprefix("+"), value.get("unit", "1").rpartition("/")[2]
+            return amount if unit == "1" else f"{amount} {_UNITS.get(unit, unit)}", True
         case "monolingualtext" if value["language"] in languages:
             return value["text"], True
         case "time" if value["time"][0] == "+" and int(value["precision"]) >= 9:

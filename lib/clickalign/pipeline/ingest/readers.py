@@ -10,7 +10,8 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
 from clickalign.errors import UserError
-from clickalign.formats.files import BLOCK_BYTES, COMPRESSED, Reader, Share
+from clickalign.formats.files import BLOCK_BYTES, Reader, Share
+from clickalign.formats.packed import COMPRESSED
 from clickalign.formats.tables import SAMPLE_ROWS, Converter, Table, text_frame
 
 MAX_SHARES = 32
