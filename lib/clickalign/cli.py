@@ -15,6 +15,7 @@ COMMANDS = {
     "experiment": "run a grid of settings and compare them",
     "parse": "read queries with a trained model",
     "ask": "answer a question from the catalog",
+    "fix": "add an alias, a refused word or a pinned parse to a model",
     "explain": "show the evidence behind a query's labels and parse",
     "export": "write the labelled data for other tools",
 }

@@ -1,8 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from clickalign.model.example import Slot
 from clickalign.model.link_index import LinkIndex
-from clickalign.model.linker import Linker
 
 FILM = "https://movies.example/film/"
 
@@ -42,7 +43,7 @@ def test_clicks_can_outweigh_popularity(demo_parser):
     clicks = index.arrays["clicks"].copy()
     clicks[index.targets[FILM + "titanic-1953"]] = 10**7
     clicked = LinkIndex(index.targets, index.backwards, index.arrays | {"clicks": clicks})
-    linker = Linker(demo_parser.lexicon, clicked, demo_parser.domain, ())
+    linker = replace(demo_parser, links=clicked).linker
     assert link(linker, ("movie", "titanic"))[0][0][0].entity == FILM + "titanic-1953"
 
 

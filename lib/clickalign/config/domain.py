@@ -6,14 +6,10 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from clickalign.config.base import Settings, Strings
+from clickalign.text.prefixes import expanded
 
 MAX_PHRASES = 5
 PLACEHOLDER = re.compile(r"\{(\w*)\}")
-BUILT_IN_PREFIXES = {
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "s": "http://schema.org/",
-}
 
 Label = Annotated[str, Field(pattern=r"^\w+$")]
 Phrases = Annotated[Strings, Field(max_length=MAX_PHRASES)]
@@ -63,10 +59,7 @@ class Domain(Settings):
     search_fields: dict[str, str] = Field(default={}, description="Each relation's OpenSearch field.")
 
     def expand(self, term: str) -> str:
-        """The full IRI of a prefixed name. Anything else, such as a column's name, stays as it is."""
-        prefix, colon, rest = term.partition(":")
-        prefixes = BUILT_IN_PREFIXES | self.prefixes
-        return prefixes[prefix] + rest if colon and prefix in prefixes else term
+        return expanded(term, self.prefixes)
 
     def steps(self, path: str) -> list[tuple[str, bool]]:
         """Each step's predicate, and whether it is followed backwards."""

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from clickalign.config.domain import BUILT_IN_PREFIXES, Domain
+from clickalign.config.domain import Domain
+from clickalign.text.prefixes import BUILT_IN_PREFIXES
 
 RDF_TYPE = BUILT_IN_PREFIXES["rdf"] + "type"
 SCHEMA_ORG = BUILT_IN_PREFIXES["s"]

@@ -11,6 +11,7 @@ import numpy as np
 from clickalign.model.files import Arrays, Files, Read, dump_arrays, dump_json, load_arrays
 from clickalign.model.memo import Memo
 from clickalign.text.keys import NUMBER_BREAK, key_pieces, key_text
+from clickalign.text.tokens import words_of
 
 LONGEST_KEY = 120
 CACHED_STARTS = 50_000
@@ -55,38 +56,12 @@ class Meaning(NamedTuple):
     share: float
 
 
-class Lexicon:
-    """Keys are spellings as `key_text` writes them, so "e t" finds "E.T." and "p g thirteen" PG-13.
+class KeyFinder:
+    """Finds the keys of a trie in a query."""
 
-    The arrays, by what they are indexed with:
-
-    - key: `first_meaning` (one more at the end), `words`, `signature`, and from the log `confirmed`, `loose`
-    - meaning, likeliest first within a key: `value`, `form`, `share`, `spelling`
-    - value: `relation`, `name`, `entity` (-1 for a literal), `weight`
-    - signature: `senses`
-    - word of any name: `word_kind`, the kind of name that it is most typical of
-
-    `spelling`, `name` and `entity` are numbers in `strings`.
-    """
-
-    def __init__(
-        self,
-        keys: marisa_trie.Trie,
-        strings: marisa_trie.Trie,
-        words: marisa_trie.Trie,
-        arrays: Arrays,
-        relations: list[str],
-        numbers: dict[str, str],
-        ordinary: dict[str, int],
-    ) -> None:
-        """`ordinary` says how often the log has each common word outside any name."""
-        self.keys, self.strings, self.words, self.arrays = keys, strings, words, arrays
-        self.relations, self.numbers, self.ordinary = relations, numbers, ordinary
+    def __init__(self, keys: marisa_trie.Trie, numbers: dict[str, str]) -> None:
+        self.keys, self.numbers = keys, numbers
         self._starts = Memo(self._start, CACHED_STARTS)
-        counted = arrays["confirmed"] + arrays["loose"]
-        self.link_probability = (arrays["confirmed"] + 0.5) / (counted + 1)
-        # A single sighting may be the training example itself, so it counts as none.
-        self.link_step = np.where(counted < 1.5, -1, np.searchsorted(LINK_BOUNDS, self.link_probability))
 
     def key_of(self, words: Sequence[str]) -> int | None:
         return self.keys.get(key_text(words, self.numbers))
@@ -113,6 +88,40 @@ class Lexicon:
         first = next(self.keys.iteritems(text), None)
         return None if first is None else first[1] if first[0] == text else -1
 
+
+class Lexicon(KeyFinder):
+    """Keys are spellings as `key_text` writes them, so "e t" finds "E.T." and "p g thirteen" PG-13.
+
+    The arrays, by what they are indexed with:
+
+    - key: `first_meaning` (one more at the end), `words`, `signature`, and from the log `confirmed`, `loose`
+    - meaning, likeliest first within a key: `value`, `form`, `share`, `spelling`
+    - value: `relation`, `name`, `entity` (-1 for a literal), `weight`
+    - signature: `senses`
+    - word of any name: `word_kind`, the kind of name that it is most typical of
+
+    `spelling`, `name` and `entity` are numbers in `strings`.
+    """
+
+    def __init__(
+        self,
+        keys: marisa_trie.Trie,
+        strings: marisa_trie.Trie,
+        words: marisa_trie.Trie,
+        arrays: Arrays,
+        relations: list[str],
+        numbers: dict[str, str],
+        ordinary: dict[str, int],
+    ) -> None:
+        """`ordinary` says how often the log has each common word outside any name."""
+        super().__init__(keys, numbers)
+        self.strings, self.words, self.arrays = strings, words, arrays
+        self.relations, self.ordinary = relations, ordinary
+        counted = arrays["confirmed"] + arrays["loose"]
+        self.link_probability = (arrays["confirmed"] + 0.5) / (counted + 1)
+        # A single sighting may be the training example itself, so it counts as none.
+        self.link_step = np.where(counted < 1.5, -1, np.searchsorted(LINK_BOUNDS, self.link_probability))
+
     def senses(self, signature: int) -> list[Sense]:
         rows = self.arrays["senses"][signature].tolist()
         return [Sense(self.relations[relation], *steps) for relation, *steps in rows if relation >= 0]
@@ -138,6 +147,17 @@ class Lexicon:
     def entity(self, value: int) -> str | None:
         number = self.arrays["entity"].item(value)
         return None if number < 0 else self.strings.restore_key(number)
+
+    def values_named(self, name: str) -> list[int]:
+        """The values with this id, or with this name in any case; the best known first."""
+        key, number = self.key_of(words_of(name)), self.strings.get(name)
+        spelled = [] if key is None else self.meanings(key, len(self.arrays["value"]))
+        values = {m.value for m in spelled if self.name(m.value).lower() == name.lower()}
+        if number is not None:
+            values.update(
+                np.flatnonzero((self.arrays["entity"] == number) | (self.arrays["name"] == number)).tolist()
+            )
+        return sorted(values)
 
     def word_kind(self, word: str) -> int:
         number = self.words.get(word)

@@ -55,6 +55,15 @@ class ModelFolder:
             raise self._damaged(f"{name} does not match its checksum")
         return content
 
+    def read_unlisted(self, name: str) -> bytes | None:
+        """A file that people may add, and so has no checksum."""
+        try:
+            return self._read(name)
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise UserError(f"{self.place}/{name} cannot be read: {error}") from error
+
     def _damaged(self, cause: str) -> UserError:
         return UserError(f"{self.place} is damaged: {cause}. {_MEND}")
 

@@ -1,24 +1,28 @@
 """The trained model, as users call it."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from clickalign.model.compounds import Compounds
 from clickalign.model.example import Slot
 from clickalign.model.files import Files, Read
+from clickalign.model.fixes import Fixes
 from clickalign.model.lexicon import Lexicon
 from clickalign.model.link_index import LinkIndex
 from clickalign.model.linker import Link, Linker, Scored
 from clickalign.model.manifest import ModelFolder
+from clickalign.model.overrides import Overrides, Tagged
 from clickalign.model.relations import RelationDetector
+from clickalign.model.rules import Rules
 from clickalign.model.snapshot import snapshot
+from clickalign.model.stamp import reader
 from clickalign.model.tagger import Tagger
 from clickalign.quantities.facts import QUANTITIES_FILE, QuantityFacts
 from clickalign.quantities.finder import QuantityFinder
 from clickalign.text.speech import Speech
-from clickalign.text.tokens import offsets_of, words_of
-from clickalign.uris import is_remote, local_path
 
 Parse = dict[str, Any]
 MAX_QUERY_LENGTH = 1000
@@ -37,6 +41,7 @@ class Parser:
     relations: RelationDetector
     links: LinkIndex = field(default_factory=LinkIndex.empty)
     quantity_facts: QuantityFacts = field(default_factory=QuantityFacts)
+    fixes: Fixes = field(default_factory=Fixes)
 
     @staticmethod
     def load(path: str | Path) -> "Parser":
@@ -45,7 +50,16 @@ class Parser:
 
     @cached_property
     def linker(self) -> Linker:
-        return Linker(self.lexicon, self.links, self.domain, self.speech.articles)
+        rules = Rules(self.lexicon, self.domain, self.fixes, self.compounds.words_of)
+        return Linker(self.lexicon, self.links, self.domain, self.speech, rules)
+
+    @cached_property
+    def compounds(self) -> Compounds:
+        return Compounds(self.lexicon, self.speech)
+
+    @cached_property
+    def overrides(self) -> Overrides:
+        return Overrides(self.linker)
 
     @cached_property
     def quantities(self) -> QuantityFinder:
@@ -68,14 +82,21 @@ class Parser:
         }
         if len(query) > MAX_QUERY_LENGTH:
             parse["error"] = f"the query has {len(query)} characters, and the limit is {MAX_QUERY_LENGTH}"
-        elif words := words_of(query):
-            tagged = self.tagger.tag(words) if self.tagger else []
-            parse["explicit"], parse["implicit"] = map(_rounded, self.relations.detect(words, tagged))
+            return parse
+        words, offsets = self.compounds.words_and_offsets(query)
+        if words:
+            tagged = self.tag(words, query)
+            detected = self.overrides.relations(words, *self.relations.detect(words, tagged))
+            parse["explicit"], parse["implicit"] = map(_rounded, detected)
             if slots := [slot for slot, _ in tagged]:
-                offsets, linked = offsets_of(query), self.linker.link(words, slots)
+                linked = self.linker.link(words, slots, query)
                 parse["slots"] = [_slot(query, offsets, *each) for each in zip(slots, linked, strict=True)]
             parse["quantities"] = [found.to_dict() for found in self.quantities.find(query, parse["slots"])]
         return parse
+
+    def tag(self, words: Sequence[str], typed: str = "") -> Tagged:
+        """The tagger's slots with their probabilities, as the aliases and fixes leave them."""
+        return self.overrides.apply(words, self.tagger.tag(words), typed) if self.tagger else []
 
     def settings(self) -> dict[str, Any]:
         """What `model.json` holds of the parser."""
@@ -88,10 +109,11 @@ class Parser:
 
     @staticmethod
     def from_files(read: Read) -> "Parser":
-        return Parser.from_folder(ModelFolder(read))
+        return Parser.from_folder(ModelFolder(read), Fixes())
 
     @staticmethod
-    def from_folder(folder: ModelFolder) -> "Parser":
+    def from_folder(folder: ModelFolder, fixes: Fixes | None = None) -> "Parser":
+        """`fixes` take the place of the folder's own."""
         header, read = folder.header, folder.read
         fields: dict[str, Any] = {
             k: frozenset(v) if isinstance(v, list) else v for k, v in header["speech"].items()
@@ -100,16 +122,12 @@ class Parser:
         tagger = Tagger.from_files(read, lexicon, speech) if header["tagger"] else None
         relations = RelationDetector.from_files(read, lexicon, speech)
         facts = QuantityFacts.from_files(read) if QUANTITIES_FILE in header["files"] else QuantityFacts()
-        return Parser(header["domain"], speech, lexicon, tagger, relations, LinkIndex.from_files(read), facts)
+        links, fixes = LinkIndex.from_files(read), fixes or Fixes.from_folder(folder)
+        return Parser(header["domain"], speech, lexicon, tagger, relations, links, facts, fixes)
 
 
 def open_folder(path: str | Path) -> ModelFolder:
-    """A model folder by path. A URI needs pyarrow, which a server may do without."""
-    if not is_remote(path):
-        return ModelFolder(snapshot(lambda name: (local_path(path) / name).read_bytes()), path)
-    from clickalign.storage import Location
-
-    return ModelFolder(snapshot(lambda name: (Location.of(path) / name).read_bytes()), path)
+    return ModelFolder(snapshot(reader(path)), path)
 
 
 def _slot(query: str, offsets: list[tuple[int, int]], slot: Slot, links: Scored) -> dict[str, Any]:

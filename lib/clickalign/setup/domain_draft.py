@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from clickalign.config.domain import BUILT_IN_PREFIXES, Center, Domain
+from clickalign.config.domain import Center, Domain
 from clickalign.config.sources import GraphSource
 from clickalign.errors import UserError
 from clickalign.formats.triples import RDF_TYPE
 from clickalign.setup.naming import words_in
 from clickalign.setup.survey import shortened
+from clickalign.text.prefixes import BUILT_IN_PREFIXES
 
 _NAMES = [
     r"name|title|label|titel|nombre|nom|bezeichnung",

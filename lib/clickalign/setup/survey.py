@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import polars as pl
 
-from clickalign.config.domain import BUILT_IN_PREFIXES, Domain, Group, Relation
+from clickalign.config.domain import Domain, Group, Relation
 from clickalign.formats.triples import CODE
 from clickalign.setup.columns import Column, most_telling_of_popularity
 from clickalign.setup.naming import first_phrases, names_a_role, relation_name
 from clickalign.setup.sample import entity_names, follow
 from clickalign.setup.units import unit_of
+from clickalign.text.prefixes import BUILT_IN_PREFIXES
 
 MAX_RELATIONS = 25
 MIN_PERSONS = 10

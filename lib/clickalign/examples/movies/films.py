@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
-from clickalign.config.domain import BUILT_IN_PREFIXES
+from clickalign.text.prefixes import BUILT_IN_PREFIXES
 from clickalign.text.tokens import words_of
 
 Film = dict[str, list[str]]
