@@ -113,7 +113,7 @@ quantities:
     budget: {names: budget, unit: money}
     revenue: {names: [umsatz, einnahmen, revenue], unit: money}
     rating: {names: [bewertung, rating, sterne], unit: star, words: [bewertet], below: "schlechter als {}",
-      above: "besser als {}", least: schlechteste, most: [beste, bestbewertete]}
+      above: "besser als {}", most: [bestbewertete, best bewertete, am besten bewertet]}
     length: {names: [länge, dauer, laufzeit, length, runtime], words: [lang], below: "kürzer als {}",
       above: "länger als {}", least: kürzeste, most: längste}
     width: {names: [breite, width], words: breit, below: "schmaler als {}", above: "breiter als {}", least: schmalste,

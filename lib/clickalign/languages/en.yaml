@@ -139,7 +139,7 @@ quantities:
     budget: {names: budget, unit: money}
     revenue: {names: [revenue, gross, sales, earnings], unit: money, words: [grossing, grossed, earned, earning]}
     rating: {names: [rating, score, stars], unit: star, words: [rated, scored, scoring],
-      least: [worst, worst rated], most: [best, best rated]}
+      least: worst rated, most: best rated}
     length: {names: [length, duration, runtime], words: [long], below: "shorter than {}", above: "longer than {}",
       least: shortest, most: longest}
     width: {names: width, words: wide, below: "narrower than {}", above: "wider than {}", least: narrowest, most: widest}
