@@ -7,7 +7,7 @@ import regex
 from anyascii import anyascii
 
 # A character and what composes with it: marks, half-width voicing, and the later jamo of a Hangul syllable.
-_CLUSTER = regex.compile(r"(?s).[\p{M}\uff9e\uff9f\u1160-\u11ff]+|[^\x00-\x7f]")
+_CLUSTER = regex.compile(r"(?s).(?:[\p{M}\u1160-\u11ff]|(?<=\p{Katakana})[\uff9e\uff9f])+|[^\x00-\x7f]")
 # NFKC would spell out a trade mark sign, and take the vowels of Thai and Lao and the lone jamo apart.
 _TRADE_MARK = regex.compile("[™℠]")
 _KEPT_WHOLE = regex.compile(r"[\p{Thai}\p{Lao}\p{Block=Hangul_Compatibility_Jamo}]")

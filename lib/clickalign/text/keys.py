@@ -20,11 +20,15 @@ def key_text(words: Sequence[str], numbers: dict[str, str]) -> str:
     >>> [key_text(text.split(), {"and": "&"}) for text in ("h and m", "s24 plus", "s24+", "2 5 mm", "25mm")]
     ['h&m', 's24plus', 's24plus', '2 5mm', '25mm']
     """
-    return "".join(key_pieces(words, numbers))
+    return (
+        joined if _is_plain(joined := "".join(words), words, numbers) else "".join(key_pieces(words, numbers))
+    )
 
 
-def key_pieces(words: Sequence[str], numbers: dict[str, str]) -> list[str]:
+def key_pieces(words: Sequence[str], numbers: dict[str, str]) -> Sequence[str]:
     """Each word's part of a key. Where two numbers meet, the second begins with `NUMBER_BREAK`."""
+    if _is_plain("".join(words), words, numbers):
+        return words
     pieces = [
         word if word.isalnum() and word.isascii() else _spelled(word) for word in written(words, numbers)
     ]
@@ -36,6 +40,10 @@ def key_pieces(words: Sequence[str], numbers: dict[str, str]) -> list[str]:
             pieces[position] = piece if continued else NUMBER_BREAK + piece
         before = piece or before
     return pieces
+
+
+def _is_plain(joined: str, words: Sequence[str], numbers: dict[str, str]) -> bool:
+    return joined.isascii() and joined.isalpha() and numbers.keys().isdisjoint(words)
 
 
 @lru_cache(maxsize=65536)

@@ -21,7 +21,8 @@ def variants(spelling: str, text: str, digraphs: dict[str, str]) -> list[str]:
     >>> [variants(name, normalise(name), {}) for name in ("Bär", "AT&T", "3:10 to Yuma", "2-5 years")]
     [['baer'], ['at t'], ['310 to yuma'], []]
     """
-    if text.count(" ") >= MOST_TYPED_WORDS:
+    is_plain = not digraphs and spelling.isascii() and spelling.replace(" ", "").isalpha()
+    if is_plain or text.count(" ") >= MOST_TYPED_WORDS:
         return []
     texts = []
     if not spelling.isascii():

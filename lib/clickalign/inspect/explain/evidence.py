@@ -9,6 +9,7 @@ from clickalign.config.sources import ClickColumns
 from clickalign.formats.log import clean_clicks
 from clickalign.formats.privacy import HOLDS_NUMBER
 from clickalign.inspect.finished import FinishedRun, Row
+from clickalign.text.format1 import stored_text
 from clickalign.text.tokens import normalise
 
 DATASETS = ("explicit", "implicit", "slots")
@@ -16,7 +17,7 @@ DATASETS = ("explicit", "implicit", "slots")
 
 def evidence_for(query: str, run: FinishedRun) -> dict[str, Any]:
     """Has `absent`, the reason, for a query that the run did not keep."""
-    text = normalise(query)
+    text = stored_text(query) if run.summary["format"] == 1 else normalise(query)
     its_own = pc.field("text") == text
     labelled = next(run.rows("label", "queries", its_own), None) if text else None
     if labelled is None:

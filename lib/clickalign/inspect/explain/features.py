@@ -8,14 +8,13 @@ from clickalign.model.example import Slot, tags_of
 from clickalign.model.parser import Parser
 from clickalign.model.relations import RelationDetector
 from clickalign.model.tagger import Tagger
-from clickalign.text.tokens import words_of
 
 SHOWN_FEATURES = 5
 SHOWN_RELATIONS = 3
 
 
 def features_behind(query: str, parser: Parser) -> dict[str, Any]:
-    words = [] if parser.parse(query)["error"] else words_of(query)
+    words = [] if parser.parse(query)["error"] else parser.compounds.words_of(query)
     if not words:
         return {"words": [], "relations": []}
     slots = parser.tagger.slots(words) if parser.tagger else []

@@ -73,21 +73,22 @@ class Inflector:
             surplus[name.relation] += name.count - CATEGORY_MEAN
         self.categories = {relation for relation, count in surplus.items() if count >= 0}
 
+    def inflects(self, name: Name) -> bool:
+        """Outside the relations of categories, a capital within a name marks a proper name or a code."""
+        if name.grouped or name.relation in self.uninflected:
+            return False
+        return name.relation in self.categories or (name.count >= CATEGORY and name.spelling[1:].islower())
+
     def forms(self, name: Name, text: str) -> list[str]:
         """`text` is one of the name's spellings."""
-        if name.grouped or name.relation in self.uninflected:
-            return []
         start, space, last = text.rpartition(" ")
         if len(last) < 2 or not last.isalpha():
             return []
+        forms = {plural(last, self.speech.plurals)}
         if name.relation in self.categories:
-            forms = {last + ending for ending in self.speech.inflections}
-            forms |= {last.removesuffix(ending) for ending in self.speech.inflections if len(ending) == 1}
-            forms |= {plural(last, self.speech.plurals), *singulars(last, self.speech.plurals)}
-        elif name.count >= CATEGORY and name.spelling[1:].islower():
-            forms = {plural(last, self.speech.plurals)}
-        else:
-            return []
+            endings = self.speech.inflections
+            forms |= {*singulars(last, self.speech.plurals), *(last + ending for ending in endings)}
+            forms |= {last.removesuffix(ending) for ending in endings if len(ending) == 1}
         return [start + space + form for form in sorted(forms - {last}) if len(form) > 1]
 
 

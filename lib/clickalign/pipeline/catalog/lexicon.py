@@ -1,7 +1,7 @@
 """The gazetteer compiled into the lexicon that training and serving share."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import count, repeat
 
 import marisa_trie
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from clickalign.config.domain import Domain
 from clickalign.model.files import Arrays
 from clickalign.model.lexicon import Form, Lexicon
-from clickalign.model.meanings import arrays_by_key, numbers_in, rank_within
+from clickalign.model.meanings import arrays_by_key, numbers_in, rank_within, trie_of
 from clickalign.pipeline.catalog.forms import Inflector, Name, Shortener, without_article
 from clickalign.text.keys import key_text
 from clickalign.text.speech import Speech
@@ -24,28 +24,25 @@ MAX_NAMES = 2_000_000
 # Only a relation's best-known values go by a part of their name.
 SHORTENED_RANK = 8_000
 
-
-class Spelling(NamedTuple):
-    row: int
-    text: str
-    form: Form
-    key: str
+Spelling = tuple[int, str, Form, str]
+"""A row of the gazetteer, a text for it, that text's form, and its key."""
 
 
 def compile_lexicon(gazetteer: pa.Table, domain: Domain, speech: Speech) -> Lexicon:
-    """Rows that are true in the optional column `learned` are names from clicks, which stay as they are."""
+    """Two columns are optional. `learned` marks names from clicks, and `code` such as SKUs: neither is shortened."""
     relations = [domain.center.name, *domain.relations]
     rows = _numbered(pl.DataFrame(gazetteer), relations)
     values = rows.unique("number", keep="first", maintain_order=True)
     listed = rows.filter(~pl.col("learned"))
     names = list(map(Name._make, listed.select(Name._fields).iter_rows()))
     popular = rank_within(values["kind"].to_numpy())[listed["number"].to_numpy()] < SHORTENED_RANK
+    popular &= ~listed["code"].to_numpy()
     learned = rows["text"][len(names) :].to_list()
     row, texts, forms, key_texts = zip(*_spellings(names, popular, learned, domain, speech), strict=True)
 
-    keys = marisa_trie.Trie(key_texts)
+    keys = trie_of(key_texts)
     shown, entities = values["name"].to_list(), values["entity"].drop_nulls().to_list()
-    strings = marisa_trie.Trie([*texts, *shown, *entities])
+    strings = trie_of([*texts, *shown, *entities])
     arrays: Arrays = {
         "relation": values["kind"].to_numpy(),
         "name": numbers_in(strings, shown),
@@ -63,16 +60,17 @@ def compile_lexicon(gazetteer: pa.Table, domain: Domain, speech: Speech) -> Lexi
         "words": np.array([text.count(" ") + 1 for text in texts], dtype=np.int8),
     }
     arrays |= arrays_by_key(spellings, arrays)
-    words, arrays["word_kind"] = _word_kinds(listed, relations)
+    words, arrays["word_kind"] = _word_kinds(listed.filter(~pl.col("code")), relations)
     return Lexicon(keys, strings, words, arrays, relations, speech.written_forms, {})
 
 
 def _numbered(gazetteer: pl.DataFrame, relations: list[str]) -> pl.DataFrame:
     """The catalog's rows, best known first, then the learned ones; each with its value's and relation's number."""
-    learned = pl.col("learned").fill_null(False) if "learned" in gazetteer.columns else pl.lit(False)
-    rows = gazetteer.with_columns(learned=learned).sort(
-        "learned", -pl.col("weight"), "relation", "value", "text"
-    )
+    flags = {
+        name: pl.col(name).fill_null(False) if name in gazetteer.columns else pl.lit(False)
+        for name in ("learned", "code")
+    }
+    rows = gazetteer.with_columns(**flags).sort("learned", -pl.col("weight"), "relation", "value", "text")
     first_row = pl.col("index").min().over("relation", "value")
     return rows.with_row_index().with_columns(
         number=(first_row.rank("dense") - 1).cast(pl.Int32),
@@ -88,7 +86,7 @@ def _word_kinds(names: pl.DataFrame, relations: list[str]) -> tuple[marisa_trie.
     counts = uses.group_by("word", "kind").len()
     typicality = pl.col("len") / pl.col("len").sum().over("kind").sqrt()
     typical = counts.sort(typicality, "kind", "word").unique("word", keep="last", maintain_order=True)
-    words = marisa_trie.Trie(typical["word"].to_list())
+    words = trie_of(typical["word"].to_list())
     kinds = np.zeros(len(words), dtype=np.int16)
     kinds[numbers_in(words, typical["word"].to_list())] = typical["kind"].to_numpy()
     return words, kinds
@@ -100,18 +98,25 @@ def _spellings(
     """`never_match` overrules every spelling, and an alias overrules a learned name."""
     numbers = speech.written_forms
 
-    def spelled(row: int, text: str, form: Form) -> Spelling:
-        return Spelling(row, text, form, key_text(text.split(" "), numbers))
+    def keyed(texts: Iterable[tuple[int, str, Form]]) -> list[Spelling]:
+        return [(row, text, form, key_text(text.split(" "), numbers)) for row, text, form in texts]
 
-    full = [spelled(row, name.text, Form.FULL) for row, name in enumerate(names)]
-    taken = {(names[own.row].relation, own.key) for own in full}
-    derived = [spelled(*each) for each in _derived(names, popular, domain, speech)]
+    full = keyed(zip(count(), [name.text for name in names], repeat(Form.FULL)))
+    taken = {(names[row].relation, key) for row, _, _, key in full}
     # Another way to spell a whole name gives way to a value that is spelled so in the catalog.
-    derived = [s for s in derived if s.form != Form.FULL or (names[s.row].relation, s.key) not in taken]
+    derived = [
+        (row, text, form, key)
+        for row, text, form, key in keyed(_derived(names, popular, domain, speech))
+        if form != Form.FULL or (names[row].relation, key) not in taken
+    ]
     aliases = {key_text(words_of(alias), numbers) for more in domain.aliases.values() for alias in more}
-    clicked = [spelled(row, text, Form.LEARNED) for row, text in enumerate(learned, len(names))]
+    clicked = keyed(zip(count(len(names)), learned, repeat(Form.LEARNED)))
     refused = {key_text(words_of(text), numbers) for text in domain.never_match}
-    return [s for s in full + derived + [s for s in clicked if s.key not in aliases] if s.key not in refused]
+    return _without(refused, full + derived + _without(aliases, clicked))
+
+
+def _without(keys: set[str], spellings: list[Spelling]) -> list[Spelling]:
+    return [spelling for spelling in spellings if spelling[-1] not in keys] if keys else spellings
 
 
 def _derived(
@@ -122,8 +127,11 @@ def _derived(
     inflector = Inflector(names, speech, {domain.center.name, *dates})
     for row, (name, well_known) in enumerate(zip(names, popular.tolist(), strict=True)):
         whole = variants(name.spelling, name.text, speech.digraphs)
-        whole += [inflected for text in (name.text, *whole) for inflected in inflector.forms(name, text)]
-        forms = [(text, Form.FULL) for text in whole] + ([*shortener.forms(name)] if well_known else [])
+        if inflector.inflects(name):
+            whole += [inflected for text in (name.text, *whole) for inflected in inflector.forms(name, text)]
+        if not (whole or well_known or without_article(name.text, speech)):
+            continue
+        forms = [*zip(whole, repeat(Form.FULL)), *(shortener.forms(name) if well_known else ())]
         for text, form in [(name.text, Form.FULL), *forms]:
             if bare := without_article(text, speech):
                 forms.append((bare, max(form, Form.NO_ARTICLE)))
