@@ -5,14 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clickalign.ask.answerer import Answerer
 from clickalign.ask.graph_query import Refusal
 from clickalign.cli import main
-
-
-@pytest.fixture(scope="module")
-def answerer(demo_run):
-    return Answerer.load(demo_run / "model")
 
 
 @pytest.mark.parametrize(
@@ -66,7 +60,7 @@ def test_bounds_on_a_year_are_understood(answerer, wording, period):
 @pytest.mark.parametrize(
     ("question", "reason"),
     [
-        ("longest james cameron movie", '"longest"'),
+        ("newest james cameron movie", '"newest"'),
         ("good movies starring tom hanks", '"good"'),
         ("movies like avatar", '"like"'),
         ("movies by the director of avatar", '"director"'),
@@ -74,7 +68,7 @@ def test_bounds_on_a_year_are_understood(answerer, wording, period):
         ("who is james cameron", "asks nothing"),
         ("tom hanks movies that won an oscar", '"oscar"'),
         ("science fiction movies -horror", "sign '-'"),
-        ("movies with tom hanks <1990", "sign '<'"),
+        ("movies with tom hanks <1990", "unclear what .<1990. bounds"),
         ("movies with tom hanks or directed by james cameron", "cannot be alternatives"),
         ("who directed avatar and titanic", "all of these must hold, or any"),
         ("films with tom hanks, kate winslet or billy zane", "all of these must hold, or any"),

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyoxigraph import RdfFormat, Store
 
-from clickalign.ask.answerer import Answerer
-from clickalign.ask.graph_query import Constraint, GraphQuery, Refusal, Value, Years
+from clickalign.ask.graph_query import Constraint, GraphQuery, Range, Refusal, Value, Years
 from clickalign.ask.opensearch import to_opensearch
 from clickalign.ask.sparql import to_sparql
 from clickalign.ask.store import Graph
@@ -49,11 +48,30 @@ def graph_queries(draw):
             st.sampled_from([Years(year, year), Years(None, year), Years(year, None), Years(1990, 1999)])
         )
         constraints.append(Constraint("release_date", periods=(period,), negated=draw(st.booleans())))
+    if draw(st.booleans()):
+        score, strict = float(film["score"][0]), draw(st.booleans())
+        limits = draw(
+            st.sampled_from([Range(score, None, strict), Range(None, score, strict), Range(8, 8.5)])
+        )
+        constraints.append(
+            Constraint("star_rating", ranges=draw(st.sampled_from([(limits,), limits.outside()])))
+        )
+    if extreme := draw(st.sampled_from([None, None, "least", "most"])):
+        constraints.append(Constraint("revenue", extreme=extreme))
     return GraphQuery("movie", tuple(constraints))
+
+
+def within(number, limits):
+    inside = (limits.min or 0) <= number <= (limits.max or 99)
+    return inside and not (limits.strict and number in (limits.min, limits.max))
 
 
 def meets(film, query):
     def holds(constraint):
+        if constraint.extreme:
+            return bool(film["revenue"])
+        if constraint.ranges:
+            return any(within(float(film["score"][0]), limits) for limits in constraint.ranges)
         year = int(film["year"][0])
         dated = any((p.first or 0) <= year <= (p.last or 9999) for p in constraint.periods)
         return dated or any(v.name in values(film, constraint.relation) for v in constraint.values)
@@ -63,12 +81,11 @@ def meets(film, query):
 
 
 def expected(query):
-    return {BASE + film_path(film) for film in FILMS if meets(film, query)}
-
-
-@pytest.fixture(scope="module")
-def answerer(demo_run):
-    return Answerer.load(demo_run / "model")
+    films = [film for film in FILMS if meets(film, query)]
+    if films and (extreme := query.constraints[-1].extreme):
+        best = (min if extreme == "least" else max)(int(film["revenue"][0]) for film in films)
+        films = [film for film in films if int(film["revenue"][0]) == best]
+    return {BASE + film_path(film) for film in films}
 
 
 @pytest.fixture(scope="module")
@@ -130,6 +147,8 @@ def test_the_filter_uses_the_configured_fields(answerer):
             }
         },
         "_source": ["director"],
+        "size": 10_000,
+        "track_total_hits": True,
     }
 
 
@@ -147,6 +166,7 @@ def search(opensearch):
     """Searches a temporary index of the sample's films."""
     keywords = [{"text": {"match_mapping_type": "string", "mapping": {"type": "keyword"}}}]
     types = {"cast": {"type": "nested"}, "released": {"type": "date"}}
+    types |= {"score": {"type": "float"}, "revenue": {"type": "long"}}
     documents = {}
     for film in FILMS:
         cast = [dict(zip(("actor", "character"), role.split("="), strict=True)) for role in film["cast"]]
@@ -154,7 +174,13 @@ def search(opensearch):
         fields |= {"released": f"{film['year'][0]}-07-15", "producer": film["producer"] + film["company"]}
         documents[fields["id"]] = film | fields
     index = opensearch({"mappings": {"dynamic_templates": keywords, "properties": types}}, documents)
-    return lambda body: index.search({"size": 100} | body)["hits"]["hits"]
+
+    def hits(body):
+        found = index.search(body)
+        buckets = found.get("aggregations", {}).get("extreme", {}).get("buckets")
+        return (buckets[0]["ties"] if buckets else found)["hits"]["hits"]
+
+    return hits
 
 
 @given(graph_queries())
@@ -167,3 +193,18 @@ def test_opensearch_gives_the_one_performance(search, answerer):
     assert [role["_source"]["actor"] for role in hit["inner_hits"]["cast"]["hits"]["hits"]] == [
         "Sam Worthington"
     ]
+
+
+def test_opensearch_gives_every_answer_of_a_long_list(opensearch, answerer):
+    cast = [{"actor": f"Actor {number}", "character": "Extra"} for number in range(12)]
+    roles = {"type": "nested", "properties": {"character": {"type": "keyword"}}}
+    index = opensearch({"mappings": {"properties": {"cast": roles}}}, {n: {"cast": cast} for n in range(15)})
+    query = GraphQuery("actor", (Constraint("character", (Value("Extra"),), shares_mediator=True),))
+    hits = index.search(to_opensearch(query, answerer.domain))["hits"]["hits"]
+    assert [len(hit["inner_hits"]["cast"]["hits"]["hits"]) for hit in hits] == [12] * 15
+
+
+def test_sparql_is_refused_for_numbers_that_it_would_misread(answerer):
+    query = GraphQuery("movie", (Constraint("runtime", extreme="most", decimal_mark=None),))
+    with pytest.raises(Refusal, match="SPARQL cannot compare"):
+        to_sparql(query, answerer.domain)

@@ -163,6 +163,13 @@ def test_a_catalog_s_value_is_converted_to_its_relation_s_unit(shop, value, numb
     assert number_of(value, "weight", shop) == number
 
 
+@pytest.mark.parametrize("code", ["en", "de"])
+@pytest.mark.parametrize(("other", "number"), [("59,99", 1250), ("59.99", 1.25)])
+def test_a_relation_s_other_values_tell_its_decimal_mark(finder_of, code, other, number):
+    finder = finder_of({"size": None}, {"size": ["1.250", other]}, code)
+    assert (number_of("1.250", "size", finder), number_of(other, "size", finder)) == (number, 59.99)
+
+
 def test_a_relation_has_its_values_unit(finder_of):
     finder = finder_of({"runtime": None}, {"runtime": ["PT2H1M", "PT95M", "5400 second"]})
     assert read(finder, "under 2 hours") == [("under 2 hours", "runtime", None, 120, "minute")]

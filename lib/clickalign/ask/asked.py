@@ -10,7 +10,8 @@ class AskedFinder:
     def __init__(self, question: Question, vocabulary: Vocabulary) -> None:
         self.question, self.vocabulary, self.domain = question, vocabulary, vocabulary.domain
         self.center, words = self.domain.center.name, question.words
-        self.stated = {term.label for term in question.terms}
+        self.stated = {term.label for term in question.terms if term.links}
+        self.compared = {term.label for term in question.terms if not term.links}
         self.nouns = [at for at in question.loose if words[at] in vocabulary.speech.nouns]
         pointers = [at for at in question.loose if words[at] in vocabulary.pointers]
         # In "the film where...", the word asks for nothing.
@@ -45,7 +46,18 @@ class AskedFinder:
             )
         if not self.question.terms:
             raise Refusal(f"The question names nothing in the catalog, so no {self.center} can be chosen.")
-        return asked
+        return (self._measured() or asked) if asked == self.center else asked
+
+    def _measured(self) -> str | None:
+        """The relation of "the lowest price of shoes", which asks for a price where "lowest price shoes" does not."""
+        words, term = self.question.words, self.question.terms[0]
+        if not isinstance(term.period, str) or any(at < term.first for at in self.nouns):
+            return None
+        ends_in_noun = any(
+            phrase.is_noun for phrase in self.vocabulary.holding(words[term.last - 1], term.label)
+        )
+        stands_alone = term.last == len(words) or term.last in self.vocabulary.filled(words)
+        return term.label if ends_in_noun and stands_alone else None
 
     def _may_be_asked(self, label: str, first: bool) -> bool:
         if label == self.center:
@@ -53,15 +65,21 @@ class AskedFinder:
         words, vocabulary = self.question.words, self.vocabulary
         content = [at for at in self.content if vocabulary.asks_for(words[at], label, self.opening)]
         family = set(members(self.domain, label))
-        if all(family & set(members(self.domain, stated)) for stated in self.stated):
+        if self.stated and all(family & set(members(self.domain, stated)) for stated in self.stated):
             # "Who is X" does not ask who works with X.
-            return bool(content and self.pointers) and label in self.domain.relations
+            # Nor does "who plays X" ask for the other characters.
+            relation = self.domain.relations.get(label)
+            has_peers = relation is not None and (relation.group or not mediator_of(self.domain, label))
+            return bool(content and self.pointers and has_peers)
         signs = self.pointers + [at for at in content if not self._states(words[at])]
         said = [phrase for phrase in vocabulary.phrases[label] if vocabulary.says(words, phrase)]
         if not signs:
             # "What is X made of" has fillers alone.
             plain = any(not phrase.pointers and not phrase.leads for phrase in said)
             return first and plain and self.stated == {self.center}
+        # "Who plays X" asks for the other side of X's mediator.
+        across = label not in self.stated and mediator_of(self.domain, label) is not None
+        content += [at for at in self.content if across and self._on_mediator(words[at], label)]
         if not (first or (content and (said or self.pointers or self.stranded)) or self._points_at(label)):
             return False
         # "Films by the director of X" and "prize-winning films" ask for films. "The film rating of X" does not.
@@ -115,7 +133,8 @@ class AskedFinder:
     def _states(self, word: str) -> bool:
         """Whether the word goes with one of the stated relations, or names its group."""
         groups = {self.domain.relations[s].group for s in self.stated if s in self.domain.relations}
-        return word in groups or any(self.vocabulary.holding(word, s) for s in self.stated - {self.center})
+        labels = (self.stated | self.compared) - {self.center}
+        return word in groups or any(self.vocabulary.holding(word, label) for label in labels)
 
     def _on_mediator(self, word: str, asked: str) -> bool:
         """A verb such as "play" serves every relation that passes through its mediator."""

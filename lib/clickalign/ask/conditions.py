@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
-from clickalign.ask.graph_query import Constraint, Refusal, Value, mediator_of
+from clickalign.ask.graph_query import Constraint, Range, Refusal, Value, Years, mediator_of
 from clickalign.ask.marks import Mark
 from clickalign.ask.question import Question, Term
 from clickalign.ask.vocabulary import Vocabulary
 from clickalign.config.domain import Domain
 from clickalign.model.lexicon import Form
+
+# A store's time to plan a query grows steeply with its conditions.
+MAX_CONDITIONS = 10
 
 
 def constraints_of(question: Question, asked: str, vocabulary: Vocabulary) -> tuple[Constraint, ...]:
@@ -40,6 +43,8 @@ def constraints_of(question: Question, asked: str, vocabulary: Vocabulary) -> tu
                 "Repeat it for each value, or put it last."
             )
         groups.append(([term], bool(negations)))
+    if len(groups) > MAX_CONDITIONS:
+        raise Refusal(f"The question has {len(groups)} conditions, and the limit is {MAX_CONDITIONS}.")
     constraints = [_constraint(members, negated, domain, len(groups) > 1) for members, negated in groups]
     _refuse_unclear(constraints, asked, domain)
     return _with_mediators(question, [members[0] for members, _ in groups], constraints, asked, vocabulary)
@@ -69,9 +74,20 @@ def _refuse_other_words(question: Question, mark: Mark, term: Term, vocabulary: 
 
 
 def _constraint(terms: list[Term], negated: bool, domain: Domain, narrowed: bool) -> Constraint:
-    periods = tuple(term.period for term in terms if term.period)
+    label, limits = terms[0].label, [term.period for term in terms]
+    if extremes := [limit for limit in limits if isinstance(limit, str)]:
+        if negated or len(terms) > 1:
+            raise Refusal('A superlative goes with no "not" and no "or". Ask for one end of the scale.')
+        return Constraint(label, extreme=extremes[0])
+    ranges = tuple(limit for limit in limits if isinstance(limit, Range))
+    if ranges and negated:
+        # An entity with no number is outside no range, as it is inside none.
+        if len(ranges) > 1:
+            raise Refusal(f"Say which {label} is wanted, in place of several that are not.")
+        return Constraint(label, ranges=ranges[0].outside())
+    periods = tuple(limit for limit in limits if isinstance(limit, Years))
     values = tuple(value for term in terms if not term.period for value in _values(term, domain, narrowed))
-    return Constraint(terms[0].label, values, periods, negated)
+    return Constraint(label, values, periods, negated, ranges=ranges)
 
 
 def _values(term: Term, domain: Domain, narrowed: bool) -> list[Value]:
@@ -88,6 +104,8 @@ def _values(term: Term, domain: Domain, narrowed: bool) -> list[Value]:
 
 def _refuse_unclear(constraints: list[Constraint], asked: str, domain: Domain) -> None:
     center, wanted = domain.center.name, [c for c in constraints if not c.negated]
+    if len(extremes := [str(c) for c in wanted if c.extreme]) > 1:
+        raise Refusal(f"One {center} need not meet both: {'; '.join(extremes)}. Ask for each in turn.")
     for relation in dict.fromkeys(c.relation for c in wanted):
         same = [c for c in wanted if c.relation == relation]
         closed = [c for c in same if any(None not in (p.first, p.last) for p in c.periods)]
@@ -111,7 +129,11 @@ def _with_mediators(
     domain, shared = vocabulary.domain, set()
     named = any(term.label == domain.center.name for term in terms)
     nouns = [at for at in question.loose if question.words[at] in vocabulary.speech.nouns and not named]
-    steps = {n: mediator_of(domain, c.relation) for n, c in enumerate(constraints) if not c.negated}
+    steps = {
+        n: mediator_of(domain, c.relation)
+        for n, c in enumerate(constraints)
+        if not (c.negated or c.is_numeric)
+    }
     for step in set(filter(None, steps.values())):
         on_it = [n for n in steps if steps[n] == step]
         if mediator_of(domain, asked) == step:

@@ -1,12 +1,13 @@
 """A question as constraints on the central type and one thing asked, in no backend's terms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from clickalign.config.domain import Domain
 from clickalign.errors import UserError
 
 Path = list[tuple[str, bool]]
+Extreme = Literal["least", "most"]
 
 
 class Refusal(UserError):
@@ -33,8 +34,34 @@ class Years:
 
 
 @dataclass(frozen=True)
+class Range:
+    """Numbers in the relation's unit. None leaves an end open, and a `strict` range lacks its ends."""
+
+    min: float | None
+    max: float | None
+    strict: bool = False
+    unit: str | None = None
+
+    def tests(self) -> list[tuple[str, float]]:
+        """Each comparison that a number must pass: "gt", "ge", "lt" or "le", and with what."""
+        ends = [("g", self.min), ("l", self.max)]
+        return [(side + ("t" if self.strict else "e"), end) for side, end in ends if end is not None]
+
+    def outside(self) -> tuple["Range", ...]:
+        ends = [(None, self.min), (self.max, None)]
+        return tuple(
+            replace(self, min=a, max=b, strict=not self.strict) for a, b in ends if (a, b) != (None, None)
+        )
+
+    def __str__(self) -> str:
+        words = {"gt": "over", "ge": "at least", "lt": "under", "le": "at most"}
+        said = " and ".join(f"{words[test]} {end:,}" for test, end in self.tests())
+        return (f"{self.min:,}" if self.min == self.max else said) + (f" {self.unit}" if self.unit else "")
+
+
+@dataclass(frozen=True)
 class Constraint:
-    """The relation has one of the values, or a date in one of the periods."""
+    """The relation has one of the values, a date in one of the periods, or a number in one of the ranges."""
 
     relation: str
     values: tuple[Value, ...] = ()
@@ -42,9 +69,20 @@ class Constraint:
     negated: bool = False
     shares_mediator: bool = False
     """It holds on the same mediator node as the others so marked, and as the asked relation if that has one."""
+    ranges: tuple[Range, ...] = ()
+    extreme: Extreme | None = None
+    """Of the central entities that meet the other constraints, none has a lower number, or a higher."""
+    decimal_mark: str | None = "."
+    """That of the catalog's numbers. None where they take more to read, as "PT2H5M" does."""
+
+    @property
+    def is_numeric(self) -> bool:
+        return bool(self.ranges or self.extreme)
 
     def __str__(self) -> str:
-        choices = [*dict.fromkeys(value.name for value in self.values), *map(str, self.periods)]
+        if self.extreme:
+            return f"{self.relation} is the {'lowest' if self.extreme == 'least' else 'highest'}"
+        choices = [*dict.fromkeys(value.name for value in self.values), *map(str, self.periods + self.ranges)]
         shown = choices[:4] + [f"{len(choices) - 4} more"] * (len(choices) > 4)
         return f"{self.relation} {'is not' if self.negated else 'is'} {' or '.join(shown)}"
 

@@ -6,28 +6,29 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from clickalign.ask.graph_query import Refusal, Years
-from clickalign.ask.marks import BOUNDS, Mark, MarkFinder
+from clickalign.ask.comparisons import Comparison, ComparisonFinder
+from clickalign.ask.graph_query import Extreme, Range, Refusal, Years
+from clickalign.ask.marks import BOUNDS, Mark, MarkFinder, Span
 from clickalign.ask.repairs import Repairer
 from clickalign.ask.vocabulary import Vocabulary
 from clickalign.model.example import Slot
 from clickalign.model.linker import Scored
 from clickalign.model.parser import MAX_QUERY_LENGTH, Parser
 from clickalign.model.years import years_of
-from clickalign.text.tokens import offsets_of, words_of
+from clickalign.text.tokens import words_of
 
 # Words lose their punctuation, and with it the meaning of "-horror" and "<1990".
 _SIGN = re.compile(r"""[^\w\s,.?!¿¡'’"“”„«»:;()&\u0300-\u036f–—-]|(?<!\S)[!–—-](?=\w)|(?<=\d)[–—-](?!\w)""")
 
 
 class Term(NamedTuple):
-    """The words from `first` up to `last` give a value of `label`, or a period."""
+    """The words from `first` up to `last` give a value of `label`, or limit it to a `period`."""
 
     first: int
     last: int
     label: str
     links: Scored
-    period: Years | None
+    period: Years | Range | Extreme | None
 
 
 @dataclass(frozen=True)
@@ -52,23 +53,31 @@ class Splitter:
         self.parser, self.vocabulary = parser, vocabulary
         self.finder = MarkFinder(vocabulary.questions, parser.speech)
         self.repairer = Repairer(parser.linker, vocabulary, self.finder)
+        self.comparer = ComparisonFinder(parser, vocabulary)
 
     def split(self, text: str) -> Question:
         if len(text) > MAX_QUERY_LENGTH:
             raise Refusal(f"The question has {len(text)} characters, and the limit is {MAX_QUERY_LENGTH}.")
-        if not (words := words_of(text)):
+        words, offsets = self.parser.compounds.words_and_offsets(text)
+        if not words:
             raise Refusal("The question has no word.")
-        marks = self.finder.find(words, self._names(words))
+        compared = list(self.comparer.bounds(text, words, offsets))
+        names = self._names(words)
+        compared += self.comparer.extremes(words, _covered(compared) | self._spelled(words))
+        marks = self.finder.find(words, names | _covered(compared))
         bounds = {mark.years[0][0]: mark for mark in marks if mark.kind in BOUNDS}
-        hidden = _covered([mark for mark in marks if mark.kind == "negations" or mark.kind in BOUNDS])
+        hidden = _covered([*compared, *(m for m in marks if m.kind == "negations" or m.kind in BOUNDS)])
         hidden -= {at for mark in bounds.values() for at in range(*mark.years[0])}
         tagged = self._tag(words, [at for at in range(len(words)) if at not in hidden])
-        marked, years = _covered(marks), [Slot(*m.years[0], self._date(m, tagged)) for m in bounds.values()]
+        marked = _covered([*marks, *compared])
+        years = [Slot(*mark.years[0], self._date(mark, tagged)) for mark in bounds.values()]
         negations = _covered([mark for mark in marks if mark.kind == "negations"])
         pieces = [piece for slot in tagged for piece in _cut(slot, marked)]
         slots = sorted(self.repairer.repair(words, pieces, marked, negations) + years)
         terms = self._linked(words, slots, bounds, negations)
-        _refuse_signs(text, terms)
+        _refuse_signs(text, offsets, terms, compared)
+        terms += [Term(each.first, each.last, each.relation, [], each.limit) for each in compared]
+        terms.sort(key=lambda term: term.first)
         taken = _covered([*marks, *terms]) | self.vocabulary.filled(words)
         loose = [at for at in range(len(words)) if at not in taken]
         others = [mark for mark in marks if mark.kind not in BOUNDS]
@@ -77,7 +86,7 @@ class Splitter:
     def _tag(self, words: Sequence[str], shown: Sequence[int]) -> list[Slot]:
         if self.parser.tagger is None:
             raise Refusal("This model has no slot tagger, so it finds no value. Run with tagger.enabled.")
-        slots = self.parser.tagger.slots([words[at] for at in shown]) if shown else []
+        slots = [slot for slot, _ in self.parser.tag([words[at] for at in shown])] if shown else []
         return [Slot(shown[first], shown[last - 1] + 1, label) for first, last, label in slots]
 
     def _names(self, words: Sequence[str]) -> set[int]:
@@ -98,6 +107,14 @@ class Splitter:
             if weak or (spelled and inside - marked - filled):
                 names |= inside
         return names
+
+    def _spelled(self, words: Sequence[str]) -> set[int]:
+        """The positions of whole names of several words that the tagger finds, as "The Longest Day" is."""
+        lexicon, stop_words = self.parser.lexicon, self.parser.speech.stop_words
+        slots = [
+            s for s in self._tag(words, range(len(words))) if len(set(words[s[0] : s[1]]) - stop_words) > 1
+        ]
+        return _covered([slot for slot in slots if lexicon.key_of(words[slot.first : slot.last]) is not None])
 
     def _date(self, bound: Mark, tagged: Sequence[Slot]) -> str:
         dates = self.parser.linker.dates
@@ -139,7 +156,7 @@ def _period(kind: str, ends: list[str]) -> Years:
     }[kind]
 
 
-def _covered(parts: Sequence[Slot | Mark | Term]) -> set[int]:
+def _covered(parts: Sequence[Slot | Mark | Term | Comparison]) -> set[int]:
     return {at for part in parts for at in range(part.first, part.last)}
 
 
@@ -149,9 +166,11 @@ def _cut(slot: Slot, marked: set[int]) -> Iterator[Slot]:
             yield Slot(positions[0], positions[-1] + 1, slot.label)
 
 
-def _refuse_signs(text: str, terms: Sequence[Term]) -> None:
-    offsets = offsets_of(text)
+def _refuse_signs(
+    text: str, offsets: Sequence[Span], terms: Sequence[Term], compared: Sequence[Comparison]
+) -> None:
     for sign in _SIGN.finditer(text):
         inside = any(offsets[t.first][0] <= sign.start() < offsets[t.last - 1][1] for t in terms)
+        inside = inside or any(sign.start() in each.signs for each in compared)
         if not inside and not any(sign[0] in t.links[0][0].value and sign[0] != "-" for t in terms):
             raise Refusal(f"The sign {sign[0]!r} is not understood. Say it in words.")

@@ -7,6 +7,7 @@ from clickalign.ask.vocabulary import Vocabulary
 from clickalign.model.example import Slot
 from clickalign.model.lexicon import Form, Meaning
 from clickalign.model.linker import Linker
+from clickalign.text.tokens import words_of
 
 # A lone word that the log has this often outside any name is not taken for a name that the tagger missed,
 # unless clicks confirm it as one in this share of its queries.
@@ -36,11 +37,20 @@ class Repairer:
             if unknown and not inside & marked and all(self._grows_into(slot, name) for slot in touched):
                 label = touched[0].label if touched else name.label
                 slots = sorted([slot for slot in slots if slot not in touched] + [name._replace(label=label)])
+        slots = [self._without_last_article(words, slot) for slot in slots]
         followers = [slot.first for slot in slots[1:]] + [len(words)]
         return [
             slot._replace(label=self._role(words, slot, stop, slot.first - 1 in negations))
             for slot, stop in zip(slots, followers, strict=False)
         ]
+
+    def _without_last_article(self, words: Sequence[str], slot: Slot) -> Slot:
+        """Keys have no spaces, so "is Titanic a drama" spells the title "Titanica"."""
+        last, shorter = words[slot.last - 1], slot._replace(last=slot.last - 1)
+        if last not in self.vocabulary.speech.articles or not self._meanings(words, shorter):
+            return slot
+        names = (self.linker.lexicon.name(meaning.value) for meaning in self._meanings(words, slot))
+        return slot if any(words_of(name)[-1:] == [last] for name in names) else shorter
 
     def _with_center(self, words: Sequence[str], slots: list[Slot]) -> list[Slot]:
         """A title that the tagger took for a keyword, unless another word bears the tagger out."""

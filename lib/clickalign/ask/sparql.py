@@ -4,12 +4,13 @@ from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode
 
-from clickalign.ask.graph_query import Constraint, GraphQuery, Path, mediator_of, paths_of
+from clickalign.ask.graph_query import Constraint, GraphQuery, Path, Refusal, mediator_of, paths_of
 from clickalign.config.domain import Domain
 from clickalign.model.years import YEAR_IN_TEXT
 
 LOCAL = "urn:clickalign:"
 _XSD = "http://www.w3.org/2001/XMLSchema#"
+_SIGNS = {"gt": ">", "ge": ">=", "lt": "<", "le": "<="}
 
 
 def iri(term: str) -> NamedNode:
@@ -45,13 +46,14 @@ class _Writer:
 
     def pattern(self) -> list[str]:
         domain, asked = self.domain, self.query.asked
-        # A type may be a node or a literal.
-        names = [text for name in map(domain.expand, domain.center.type) for text in (name, iri(name).value)]
-        types = ", ".join(str(Literal(text)) for text in dict.fromkeys(names))
-        lines = [f"?center {_path([[step]])} {node} ." for step, node in self.mediators.items()]
+        lines = self._centers()
         for number, constraint in enumerate(self.query.constraints):
-            lines += self._constraint(constraint, f"?value{number}")
-        lines += [f"?center {_along(domain, domain.types)} ?type .", f"FILTER (STR(?type) IN ({types}))"]
+            if constraint.extreme:
+                value = _number(constraint, f"?value{number}")
+                best = f"{'MIN' if constraint.extreme == 'least' else 'MAX'}(?number)"
+                among = " ".join([*lines, f"BIND ({value} AS ?number)", "FILTER (BOUND(?number))"])
+                lines = [f"{{ SELECT ({best} AS ?extreme) WHERE {{ {among} }} }}", *lines]
+                lines.append(f"FILTER ({value} = ?extreme)")
         if asked == domain.center.name:
             lines.append("BIND (?center AS ?answer)")
         else:
@@ -60,6 +62,20 @@ class _Writer:
             same = [n for n, c in enumerate(self.query.constraints) if c.relation == asked and c.values]
             lines += [f"FILTER (?answer != ?value{n})" for n in same if not self.query.constraints[n].negated]
         return lines
+
+    def _centers(self) -> list[str]:
+        domain = self.domain
+        # A type may be a node or a literal.
+        names = [text for name in map(domain.expand, domain.center.type) for text in (name, iri(name).value)]
+        types = ", ".join(str(Literal(text)) for text in dict.fromkeys(names))
+        lines = [f"?center {_path([[step]])} {node} ." for step, node in self.mediators.items()]
+        for number, constraint in enumerate(self.query.constraints):
+            lines += self._constraint(constraint, f"?value{number}")
+        return [
+            *lines,
+            f"?center {_along(domain, domain.types)} ?type .",
+            f"FILTER (STR(?type) IN ({types}))",
+        ]
 
     def _constraint(self, constraint: Constraint, variable: str) -> list[str]:
         if constraint.relation == self.domain.center.name:
@@ -71,7 +87,7 @@ class _Writer:
         if constraint.values and all(value.entity for value in constraint.values):
             entities = [str(iri(value.entity)) for value in constraint.values if value.entity]
             lines.insert(0, f"VALUES {variable} {{ {' '.join(entities)} }}")
-        else:
+        elif not constraint.extreme:
             lines.append(f"FILTER ({' || '.join(_tests(constraint, variable))})")
         return [f"FILTER NOT EXISTS {{ {' '.join(lines)} }}"] if constraint.negated else lines
 
@@ -98,7 +114,22 @@ def _tests(constraint: Constraint, variable: str) -> list[str]:
         if period.first == period.last:
             bounds = [("=", period.first)]
         tests.append(" && ".join(f"{year} {sign} {bound:d}" for sign, bound in bounds if bound is not None))
+    for limits in constraint.ranges:
+        number = _number(constraint, variable)
+        tests.append(" && ".join(f"{number} {_SIGNS[test]} {float(end)!r}" for test, end in limits.tests()))
     return tests
+
+
+def _number(constraint: Constraint, variable: str) -> str:
+    """A literal without its unit, currency and marks of thousands."""
+    if (mark := constraint.decimal_mark) is None:
+        raise Refusal(
+            f"The catalog writes {constraint.relation} in ways that SPARQL cannot compare, such as mixed units. "
+            "Ask with --format text, or write its values as plain numbers."
+        )
+    digits = f'REPLACE(STR({variable}), "[^0-9{mark}-]", "")'
+    pointed = digits if mark == "." else f'REPLACE({digits}, ",", ".")'
+    return f"<{_XSD}double>({pointed})"
 
 
 def _path(alternatives: list[Path]) -> str:

@@ -37,7 +37,14 @@ def main(arguments: argparse.Namespace) -> None:
     if arguments.format == "sparql":
         print(to_sparql(query, domain))
     elif arguments.format == "opensearch":
-        print(json.dumps(to_opensearch(query, domain), indent=2))
+        body = to_opensearch(query, domain)
+        if body["size"] > 1:
+            body["size"] = min(arguments.limit or body["size"], body["size"])
+            print(
+                f"The body asks for {body['size']:,} hits. hits.total says if there are more.",
+                file=sys.stderr,
+            )
+        print(json.dumps(body, indent=2))
     else:
         answers = answerer.answer(query)
         shown = answers[: arguments.limit or (20 if sys.stdout.isatty() else None)]

@@ -23,6 +23,8 @@ class QuantityFacts:
     """The relation that the clicks point to for each unit, and under "" for a bound with no unit."""
     lowest: dict[str, float] = field(default_factory=dict)
     """Each price relation's lowest value."""
+    decimal_commas: list[str] = field(default_factory=list)
+    """The number relations whose values are written as 1.299,50."""
     measures: list[str] | None = None
     """The relations whose values are mostly quantities, as a size's may be. All others hold names."""
     written: dict[str, list[list[Any]]] = field(default_factory=dict)

@@ -98,21 +98,23 @@ class QuantityFinder:
         measures = self.facts.measures
         return label not in self.kinds if measures is None else label not in measures
 
+    def given(self, reading: Reading, relation: str | None) -> Quantity:
+        """The reading as a quantity of this relation, which must take its unit."""
+        numbers, unit = sorted(tidy(amount.number) for amount in reading.amounts), reading.unit
+        if relation is not None:
+            numbers = [self.scales.converted(number, unit, relation) for number in numbers]
+            unit = self.scales.units[relation] or unit
+        low = None if reading.kind in ("below", "at_most", "sides") else numbers[0]
+        high = None if reading.kind in ("above", "at_least", "sides") else numbers[-1]
+        return Quantity(reading.start, reading.end, relation, low, high, unit, reading)
+
     def _placed(self, query: str, reading: Reading) -> Quantity:
-        start, end, unit = reading.start, reading.end, reading.unit
-        if reading.kind == "sides":
-            return Quantity(start, end, None, None, None, unit, reading)
-        scales, numbers = self.scales, sorted(amount.number for amount in reading.amounts)
-        start, end, named = self._naming(query, reading) if scales.units else (start, end, [])
-        relation = self._relation(reading, named or scales.relations.get(reading.scale or "", []))
-        if relation is None:
-            start, end, numbers = reading.start, reading.end, list(map(tidy, numbers))
-        else:
-            numbers = [scales.converted(number, unit, relation) for number in numbers]
-            unit = scales.units[relation] or unit
-        low = None if reading.kind in ("below", "at_most") else numbers[0]
-        high = None if reading.kind in ("above", "at_least") else numbers[-1]
-        return Quantity(start, end, relation, low, high, unit, reading)
+        if reading.kind == "sides" or not self.scales.units:
+            return self.given(reading, None)
+        start, end, named = self._naming(query, reading)
+        relation = self._relation(reading, named or self.scales.relations.get(reading.scale or "", []))
+        quantity = self.given(reading, relation)
+        return quantity._replace(start=start, end=end) if relation else quantity
 
     def _naming(self, query: str, reading: Reading) -> tuple[int, int, list[str]]:
         """The span with the words next to it that name a relation, as in "price under 50" or "30 inch wide"."""

@@ -12,9 +12,8 @@ from clickalign.errors import UserError
 from clickalign.quantities.amounts import Words, squashed
 from clickalign.quantities.facts import QuantityFacts
 from clickalign.quantities.finder import QuantityFinder
-from clickalign.quantities.numbers import DIGIT
 from clickalign.quantities.spellings import learn_spellings
-from clickalign.quantities.values import measure_of, number_of
+from clickalign.quantities.values import measure_of, number_of, uses_decimal_comma
 from clickalign.text.speech import Speech
 
 # A relation with more than this share of numbers and quantities among its values is a measure.
@@ -30,11 +29,13 @@ def compile_quantities(values: pl.DataFrame, domain: Domain, words: Words, speec
     names = {key[0]: part["name"] for key, part in values.partition_by("relation", as_dict=True).items()}
     read = {relation: each.head(VALUES_READ).to_list() for relation, each in names.items()}
     numbers = [name for name, kind in plain.kinds.items() if kind == "number" and name in read]
+    commas = [name for name in numbers if uses_decimal_comma(read[name], plain)]
+    plain = QuantityFinder(described, speech, QuantityFacts(words, decimal_commas=commas))
     stated = {name: described["relations"][name].get("unit") for name in numbers}
     found = {name: _unit(name, stated[name], read[name], plain, registry) for name in numbers}
     units = {name: unit for name, unit in found.items() if unit}
     known = {unit: _factor(unit, registry) for unit in [*words["units"], *units.values()]}
-    facts = QuantityFacts(words, {unit: factor for unit, factor in known.items() if factor}, units)
+    facts = replace(plain.facts, factors={unit: size for unit, size in known.items() if size}, units=units)
     finder = QuantityFinder(described, speech, facts)
 
     texts = values.filter(~pl.col("relation").is_in(numbers))["name"].unique(maintain_order=True).to_list()
@@ -55,7 +56,7 @@ def _unit(
 ) -> str | None:
     """The domain's unit for the relation, else the one that most of its values have."""
     if not stated:
-        units = Counter(measure[1] for text in values if (measure := measure_of(text, finder)))
+        units = Counter(measure[1] for text in values if (measure := measure_of(text, name, finder)))
         return units.most_common(1)[0][0] if units else None
     if stated in finder.words["currencies"]:
         return stated
@@ -83,6 +84,6 @@ def _factor(unit: str, registry: Any) -> list[Any] | None:
 
 def _is_measure(values: list[str], finder: QuantityFinder) -> bool:
     def measured(text: str) -> bool:
-        return bool(DIGIT.match(text) and measure_of(text, finder)) or bool(finder.find(text))
+        return text.replace(".", "").isdigit() or bool(finder.find(text))
 
     return sum(map(measured, values)) > MEASURE_SHARE * len(values)
