@@ -7,14 +7,17 @@ from typing import Literal
 
 import polars as pl
 
+from clickalign.formats.options import OPTION, PAIR
 from clickalign.setup.naming import words_in
 
 MIN_COVERAGE = 0.02
+MIN_OPTION_VALUES = 10
 MAX_VALUE_WORDS = 6
 MOST = 0.7
 JUDGED_VALUES = 5_000
 EMPTY = "empty"
 IDENTIFIERS = "identifiers"
+OWN_RECORDS = "the site's own records"
 
 _AUDIENCE = r"ratings?|reviews?|votes?|plays?|views?|likes?|downloads?|orders?|favou?rites?|users?|sales"
 # The most telling first.
@@ -37,11 +40,11 @@ _UNSEARCHED = {
     r"|^(available |stock )?quantity$|^stock quantity|^available time$",
     "prose": r"\b(description|beschreibung|headline|text|html|note|summary|synopsis|overview)$|^body$",
     "images and media": r"\b(images?|thumbnail|trailer|download \d)\b|^video( name| duration)?$",
-    "the site's own records": r"\b(seo|meta|modified|updated|visibility|layout|adwords|locale|websites)\b"
+    OWN_RECORDS: r"\b(seo|meta|modified|updated|visibility|layout|adwords|locale|websites)\b"
     r"|\bcreated( at| on)?$|^(best|worst) |\b(best|worst) rating$|^review (?!score|rating$)|\bcustom label\b"
     r"|\b(attribute set|attribute family|store view|retrievable)\b|\b(currency|currency code|weight unit)$"
     r"|\b(compare at|original|special|msrp|map|group) prices?\b|\bprice (effective|expire|starts|ends)\b"
-    r"|\b(price info cost|cost per item)$",
+    r"|^cost per item$|^additional property |\bvaries by$|^attribute \d+ (default|global|visible)$",
 }
 _SHAPES = {
     "url": r"^(?:https?:/)?/\S*$|^\S+\.(?:jpe?g|png|webp|gif)$",
@@ -50,12 +53,16 @@ _SHAPES = {
     "number": r"^-?(?:[A-Z]{0,3}[^\w\s]|[A-Z]{3} )?\s?\d[\d.,'\s]*(?:e[+-]?\d+|[^\w\s]|[A-Z]{3})?$"
     r"|^PT?\d[\dDTHMS]+$",
     "measure": r"^\d[\d.,]*\s?\p{L}{1,7}\.?$",
+    "kind of row": r"(?i)^(?:simple|variable|variation|variant|primary|grouped|configurable|bundle|external"
+    r"|virtual|downloadable|booking)(?:,|$)",
+    "settings": PAIR,
     "long number": r"^\d{10,}$",
     "code": r"^\S*\d{4}\S*$",
     "prose": rf"^(?:\S+ ){{{MAX_VALUE_WORDS}}}",
     "person": r"^\p{Lu}\S*(?: \S+){0,2} \p{Lu}\S+$",
 }
 _AMOUNT = re.compile(r"\b(price|cost|preis|weight|grams|length|width|height|depth|duration|runtime)\b")
+MIN_REPEATED_COVERAGE = 0.1
 _LABEL = re.compile(r"\b(size|größe|grösse|groesse|model|zip|postcode|postal code)\b")
 
 
@@ -86,12 +93,15 @@ class Column:
             return reason
         if "/key/" in self.steps[-1] or self.mostly("long number"):  # /key/ holds Freebase's identifiers.
             return IDENTIFIERS
-        if self.coverage < MIN_COVERAGE:
+        offered = self.steps[-1].startswith(OPTION) and len(self.values) >= MIN_OPTION_VALUES
+        if self.coverage < MIN_COVERAGE and not offered:
             return "nearly empty"
-        if self.mostly("flag", 0.98) or self.steps[-1].endswith("?"):
-            return "flags"
         if len(self.values) > 20 and self.coverage > 0.5 and self.values.n_unique() == 1:
             return "one value throughout"
+        if self.mostly("flag", 0.98) or self.steps[-1].endswith("?"):
+            return "flags"
+        if self.mostly("settings") or (self.words.endswith("type") and self.mostly("kind of row")):
+            return OWN_RECORDS
         if self.mostly("url"):
             return "addresses"
         if self.mostly("prose", 0.5):
@@ -124,3 +134,18 @@ class Column:
 def most_telling_of_popularity(columns: list[Column]) -> Column | None:
     ranks = [(rank, at) for at, c in enumerate(columns) if (rank := c.popularity_rank()) is not None]
     return columns[min(ranks)[1]] if ranks else None
+
+
+def why_redundant(column: Column, columns: list[Column]) -> str | None:
+    """Tags that hold the colours or the types again would leave those words' relation in doubt."""
+    if column.words == "cost" and any(other.words.endswith("price") for other in columns):
+        return OWN_RECORDS
+    if column.words not in ("tag", "tags"):
+        return None
+    own = column.values.str.to_lowercase().implode()
+    for other in columns:
+        if other is not column and other.coverage > MIN_REPEATED_COVERAGE:
+            repeated = other.values.str.to_lowercase().is_in(own).sum() > len(other.values) / 4
+            if repeated and not other.why_unsearched():
+                return f"repeats {other.words}"
+    return None

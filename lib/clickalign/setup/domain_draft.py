@@ -9,6 +9,8 @@ import polars as pl
 from clickalign.config.domain import Center, Domain
 from clickalign.config.sources import GraphSource
 from clickalign.errors import UserError
+from clickalign.formats.markup import PART_TYPES
+from clickalign.formats.options import OPTION
 from clickalign.formats.triples import RDF_TYPE
 from clickalign.setup.naming import words_in
 from clickalign.setup.survey import shortened
@@ -23,6 +25,10 @@ _TITLES = r"((short|long|full|display|product|item|listing) ){0,2}(name|title)"
 MIN_NAME_SHARE = 0.3
 _NAME_SHAPE = r"^(?:[^\s/\d]+|\S+(?: \S+){1,19})$"
 _ALIASES = r"(alternate|alt|other|original) (name|label|title)s?|alias(es)?|synonyms?"
+_CODES = (
+    r"((variant|option|product|item|google shopping) )?(sku|barcode|gtin ?\d*|ean ?\d*|upc|mpn|isbn ?\d*|asin)"
+    r"|(part|article|item|model) (number|no)|artikelnummer"
+)
 _TYPES = r"type|is a|isa|instance of|a"
 _ADDRESSES = r"(\w+ )*(url|uri|link|same as|webpage|homepage|page|permalink|website)"
 _MEDIA = re.compile(r"image|thumb|photo|picture|poster|video|logo|embed|content|download", re.IGNORECASE)
@@ -72,7 +78,9 @@ def _reword(triples: pl.DataFrame, name: str, other: str) -> bool:
 def _name_predicate(triples: pl.DataFrame, source: GraphSource, hints: Hints) -> str:
     """Of the properties that hold many different short texts, the one called most like a name."""
     shaped = pl.col("object").str.contains(_NAME_SHAPE)
-    texts = triples.filter("literal").filter(shaped, shaped.mean().over("predicate") > MIN_NAME_SHARE)
+    texts = triples.filter("literal", ~pl.col("predicate").str.starts_with(OPTION)).filter(
+        shaped, shaped.mean().over("predicate") > MIN_NAME_SHARE
+    )
     counts = texts.group_by("predicate", maintain_order=True).agg(pl.col("object").n_unique())
     varied = counts.filter(pl.col("object") >= pl.col("object").max() / 5)
     ranked = varied.sort("object", descending=True, maintain_order=True)["predicate"]
@@ -105,8 +113,14 @@ def draft_domain(
         center=Center(name="item", type=[center]),
         types=types,
         names=list(dict.fromkeys([*names, *_called(_ALIASES, predicates)])),
+        codes=[each for each in _called(_CODES, predicates) if _tells_apart(triples, each)],
         urls=list(dict.fromkeys([*pages, *addresses])),
     )
+
+
+def _tells_apart(triples: pl.DataFrame, predicate: str) -> bool:
+    facts = triples.filter("literal", predicate=predicate).unique(["subject", "object"])
+    return facts["object"].n_unique() > len(facts) / 2
 
 
 def with_noun(domain: Domain, noun: str) -> Domain:
@@ -117,7 +131,8 @@ def with_noun(domain: Domain, noun: str) -> Domain:
 def with_prefixes(domain: Domain) -> Domain:
     """The same domain, with its IRIs shortened."""
     short = {
-        key: [shortened(term, domain) for term in getattr(domain, key)] for key in ("types", "names", "urls")
+        key: [shortened(term, domain) for term in getattr(domain, key)]
+        for key in ("types", "names", "codes", "urls")
     }
     center = domain.center.model_copy(update={"type": [shortened(domain.center.type[0], domain)]})
     return domain.model_copy(update=short | {"center": center})
@@ -131,19 +146,23 @@ def _central_type(
     typed = triples.filter(pl.col("subject").is_in(named), predicate=types).select("subject", type="object")
     facts = triples.filter(~pl.col("predicate").is_in([types, name])).group_by("subject").len()
     sizes = typed.unique().join(facts, on="subject", how="left").group_by("type").agg(pl.col("len").sum())
-    ranked = sizes.sort("len", "type", descending=True)["type"].to_list()
+    ranked = sizes.sort("len", "type", descending=[True, False])["type"].to_list()
     if given:
         fitting = [
             each for each in ranked if given == each or words_in(given.split(":")[-1]) == words_in(each)
         ]
     else:
-        fitting = sorted(ranked, key=lambda each: " ".join(words_in(each)) in _UNTELLING)
+        fitting = sorted(ranked, key=_is_untelling)
     if not fitting:
         known = f"; it has {', '.join(ranked[:10])}. Give one of them as --type" if ranked else ""
         raise UserError(
             f"{source.path[0]} has nothing with both a name and {f'the type {given}' if given else 'a type'}{known}."
         )
     return fitting[0]
+
+
+def _is_untelling(type: str) -> bool:
+    return " ".join(words_in(type)) in _UNTELLING or bool(PART_TYPES.fullmatch(type))
 
 
 def _prefixes(terms: list[str]) -> dict[str, str]:

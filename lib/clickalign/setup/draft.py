@@ -12,12 +12,12 @@ from clickalign.formats.log_columns import usual_column
 from clickalign.formats.tables import Table
 from clickalign.setup.columns import EMPTY
 from clickalign.setup.domain_draft import Hints, draft_domain, name_predicates, with_noun, with_prefixes
-from clickalign.setup.joining import clicked_column, clicked_key, joins_variants, site_of
+from clickalign.setup.joining import clicked_column, clicked_key, joins_variants, searched_by_id, site_of
 from clickalign.setup.lists import list_columns
 from clickalign.setup.noun import central_noun
 from clickalign.setup.sample import sample_clicks, sample_graph
 from clickalign.setup.survey import survey_of
-from clickalign.setup.table_draft import first_table, table_settings
+from clickalign.setup.table_draft import first_table, linking_edges, table_settings
 
 AnySource = TypeVar("AnySource", bound=Source)
 
@@ -41,8 +41,8 @@ def draft_config(graph: GraphSource, log: ClickSource, hints: Hints) -> Draft:
     triples = read(settings)
     names = name_predicates(triples, graph, hints)
     name = names[0]
-    if table and "edges" not in settings and (split := list_columns(triples, names)):
-        settings["split"] = split
+    if table and (more := _lists_or_links(triples, names, settings)):
+        settings |= more
         triples = read(settings)
     log = _with_clicked_column(log, triples)
     clicks = sample_clicks([log], triples).good
@@ -66,13 +66,27 @@ def draft_config(graph: GraphSource, log: ClickSource, hints: Hints) -> Draft:
     pages = [key.predicate] if key and key.template == "{}" and key.predicate not in (name, graph.id) else []
     domain = draft_domain(triples, names, pages, graph, hints)
     noun = hints.name or central_noun(domain, triples, graph, _clicked_header(log), clicks, hints.language)
+    if graph.id and graph.id not in domain.codes and searched_by_id(triples, graph.id, clicks, noun):
+        domain = domain.model_copy(update={"codes": [graph.id, *domain.codes]})
     survey = survey_of(triples, with_noun(domain, noun), hints.language)
     left_out = survey.left_out | _empty_columns(table, triples, graph)
+    left_out.pop(graph.id or "", None)
+    if "split" in settings and graph.split == settings["split"]:
+        graph = graph.model_copy(
+            update={"split": {c: m for c, m in graph.split.items() if c not in left_out}}
+        )
     return Draft(graph, log, with_prefixes(survey.domain), left_out, triples, clicked)
 
 
+def _lists_or_links(triples: pl.DataFrame, names: list[str], settings: dict[str, Any]) -> dict[str, Any]:
+    if "edges" in settings:
+        return {"links": links} if (links := linking_edges(triples)) else {}
+    return {"split": settings.get("split", {}) | split} if (split := list_columns(triples, names)) else {}
+
+
 def _empty_columns(table: Table | None, triples: pl.DataFrame, graph: GraphSource) -> dict[str, str]:
-    filled = set(triples["predicate"].unique())
+    unpacked = [*graph.options, *graph.options.values(), *graph.attributes, graph.variants]
+    filled = {*triples["predicate"].unique(), *unpacked}
     columns = table.columns if table and not graph.edges else []
     return {column: EMPTY for column in columns if column.replace(" / ", "/") not in filled}
 

@@ -14,6 +14,7 @@ _NOT_CLICKED = re.compile(
     r"user|client|session|visit|customer|account|member|device|query|search|event|pos|rank|count|clicks|^u?id$",
     re.IGNORECASE,
 )
+MIN_TYPED_IDS = 3
 
 
 class Key(NamedTuple):
@@ -37,7 +38,7 @@ def clicked_key(triples: pl.DataFrame, name: str, clicked: pl.Series) -> Key | N
     parts = pl.DataFrame(forms, {"part": pl.String, "template": pl.String}, orient="row")
     hits = values.join(parts, on="part").group_by("predicate", "template").len()
     by_id = pages.is_in(triples["subject"].implode()).sum()
-    best = hits.filter(pl.col("len") >= max(by_id, 2)).sort("len", "template", "predicate", descending=True)
+    best = hits.filter(pl.col("len") > max(by_id, 1)).sort("len", "template", "predicate", descending=True)
     return Key(*best.row(0)[:2]) if len(best) else None
 
 
@@ -72,3 +73,11 @@ def clicked_column(log: Table, query: str, triples: pl.DataFrame) -> str | None:
         if found > len(cells) / 2 and column != query and not _NOT_CLICKED.search(column):
             hits[column] = found
     return max(hits, key=hits.__getitem__, default=None)
+
+
+def searched_by_id(triples: pl.DataFrame, column: str, clicks: pl.DataFrame, noun: str) -> bool:
+    """Whether the ids are SKUs: a product's codes of letters and digits, or typed by those who click them."""
+    ids = triples.filter(predicate=column)["object"]
+    coded = ids.str.contains(r"^[A-Z_-]+\d[A-Z\d_-]*$").sum() > len(ids) / 2
+    typed = clicks.filter(pl.col("query") == pl.col("url"), pl.col("query").str.contains(r"\d{5}"))
+    return (noun == "product" and coded) or typed["query"].n_unique() >= MIN_TYPED_IDS

@@ -4,6 +4,7 @@ import re
 
 import polars as pl
 
+from clickalign.formats.options import OPTION
 from clickalign.setup.naming import names_a_role, relation_name, singular, words_in
 
 MIN_LIST_SHARE = 0.05
@@ -16,6 +17,7 @@ def list_columns(triples: pl.DataFrame, names: list[str]) -> dict[str, str | lis
     texts = triples.filter(
         "literal",
         ~pl.col("predicate").is_in(names),
+        ~pl.col("predicate").str.starts_with(OPTION),
         pl.col("object").str.contains(r"\p{L}|\|"),
         ~pl.col("object").str.contains(r"^(?:https?:|/)|</"),
     )
@@ -62,9 +64,11 @@ def _separates(mark: str, column: str, cells: pl.Series) -> bool:
     alone = items.is_in(cells.implode()).sum() > len(items) / 2
     if mark == "|":  # Nothing but a list has a bar with no space beside it.
         return usual or alone or lists.str.contains(r"\S\|\S").sum() > len(lists) / 2
+    noun = "".join(words_in(column)[-1:])
+    if mark == "/" and noun in ("color", "colour"):  # Google Merchant's way to give several.
+        return usual
     if not usual and len(lists) < MIN_LISTS:
         return False
-    noun = "".join(words_in(column)[-1:])
     role = names_a_role(relation_name(column, english=True))
     if role and items.str.contains(_FULL_NAME).sum() > 0.8 * len(items):
         return True

@@ -8,8 +8,11 @@ from clickalign.config.loading import read_yaml
 
 _WORDINGS = Path(__file__).with_name("wordings.yaml")
 _FILLERS = {"name", "names", "has", "is", "value", "variant"}
-# What wraps a nested record's fields, as in "priceInfo.price" and "attributes.color".
-_WRAPPER = re.compile(r"^(?:\w*(?:[Ii]nfo|[Aa]ttributes|[Dd]etails)|specs|properties|fields)\.(?=\w)")
+# What wraps a nested record's fields, as in "priceInfo.price" and "attributes.material.text".
+_WRAPPER = re.compile(
+    r"^(?:\w*(?:[Ii]nfo|[Aa]ttributes|[Dd]etails?)|options?|specs|properties|fields)\.(?=\w)"
+    r"|(?<=\w)\.(?:text|numbers)$|^Google Shopping/"
+)
 # "director" gives "directed by", and "publisher" gives "published by".
 _AGENT = re.compile(r"(\w{2,}(?:ct|it|at))or|(\w{3,}[^tg\W])er")
 _PERSONS = re.compile(
@@ -27,6 +30,7 @@ def words_in(term: str) -> list[str]:
     >>> words_in("http://schema.org/contentRating"), words_in("Actor 1 Name")
     (['content', 'rating'], ['actor', '1', 'name'])
     """
+    term = term if "://" in term else _WRAPPER.sub("", term)
     if "://" in term or term.startswith("/"):
         term = re.split(r"[/#.]", term.rstrip("/"))[-1]
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", term).lower())
@@ -44,10 +48,12 @@ def relation_name(term: str, english: bool, number: bool = False) -> str:
     >>> [relation_name(column, True) for column in ("actor_2_name", "Product Types", "Weight (kg)")]
     ['actor', 'product_type', 'weight']
     """
-    words = words_in(re.sub(r"(?<=\w)\s*[(\[].*[)\]]$", "", _WRAPPER.sub("", term)))
+    words = words_in(re.sub(r"(?<=\w)\s*[(\[].*[)\]]$", "", term))
     words = [word for word in words if word not in _FILLERS and not word.isdigit()] or words or ["value"]
     if len(words[-1]) > 3:
         words[-1] = words[-1].rstrip("0123456789") if re.fullmatch(r"\D{3,}\d", words[-1]) else words[-1]
+    if re.fullmatch(r"colou?r famil(y|ies)", " ".join(words)):
+        return words[0]
     if done := english and re.fullmatch(r"(\w{3,})ed by", " ".join(words)):
         return done[1] + ("or" if done[1].endswith(("ct", "it", "at")) else "er")
     return "_".join([*words[:-1], singular(words[-1]) if english and not number else words[-1]])

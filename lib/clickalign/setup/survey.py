@@ -6,8 +6,9 @@ from typing import NamedTuple
 import polars as pl
 
 from clickalign.config.domain import Domain, Group, Relation
+from clickalign.formats.markup import PART_TYPES
 from clickalign.formats.triples import CODE
-from clickalign.setup.columns import Column, most_telling_of_popularity
+from clickalign.setup.columns import Column, most_telling_of_popularity, why_redundant
 from clickalign.setup.naming import first_phrases, names_a_role, relation_name
 from clickalign.setup.sample import entity_names, follow
 from clickalign.setup.units import unit_of
@@ -32,7 +33,11 @@ def survey_of(triples: pl.DataFrame, domain: Domain, language: str) -> Survey:
     left_out = {}
     for column in (column for column in columns if column is not popularity):
         path = _path(column, domain)
-        if reason := column.why_unsearched():
+        name = relation_name(column.steps[-1], language == "en")
+        if len(relations) >= MAX_RELATIONS and name not in relations:
+            left_out[path] = f"beyond the {MAX_RELATIONS} fullest"
+            continue
+        if reason := column.why_unsearched() or why_redundant(column, columns):
             left_out[path] = reason
             continue
         kind = column.kind()
@@ -42,9 +47,11 @@ def survey_of(triples: pl.DataFrame, domain: Domain, language: str) -> Survey:
         person = bool(persons) or (
             names_a_role(name) and column.mostly("person") and column.values.n_unique() > MIN_PERSONS
         )
-        if name in relations:
+        if name in relations and relations[name].kind != kind:
+            left_out[path] = f"unlike the other {name}"
+        elif name in relations:
             relations[name] = relations[name].model_copy(update={"path": [*relations[name].path, path]})
-        elif len(relations) < MAX_RELATIONS:
+        else:
             group = "person" if person and center != "person" else None
             if group and (persons or group not in groups) and group not in domain.groups:
                 groups[group] = Group(type=[shortened(each, domain) for each in persons])
@@ -56,8 +63,6 @@ def survey_of(triples: pl.DataFrame, domain: Domain, language: str) -> Survey:
                 phrases=first_phrases(name, kind, center, person, language),
                 seeds=["{}"] if group and len(column.types) else [],
             )
-        else:
-            left_out[path] = f"beyond the {MAX_RELATIONS} fullest"
     roles = [name for name, relation in relations.items() if relation.group]
     if len(roles) == 1 and "person" not in domain.groups:  # With one role, a name leaves none in doubt.
         relations[roles[0]] = relations[roles[0]].model_copy(update={"group": None})
@@ -78,14 +83,18 @@ def _path(column: Column, domain: Domain) -> str:
 
 
 def _columns(triples: pl.DataFrame, domain: Domain) -> Iterator[Column]:
-    """An unnamed node is a mediator, and the paths through it have two steps."""
+    """An unnamed node, or a part such as an offer, is a mediator, and the paths through it have two steps."""
     entities = entity_names(triples, domain)
     centers = entities.filter("central").select(center="entity")
-    taken = [step for path in (*domain.types, *domain.names, *domain.urls) for step, _ in domain.steps(path)]
+    own = (*domain.types, *domain.names, *domain.codes, *domain.urls)
+    taken = [step for path in own for step, _ in domain.steps(path)]
     facts = triples.filter(~pl.col("predicate").is_in([*taken, CODE])).select(
         "subject", "predicate", "object", "literal"
     )
-    names = entities.select(object="entity", name="name", literal=False)
+    types = follow(triples, domain, domain.types)
+    parts = types.filter(pl.col("end").str.contains(f"^{PART_TYPES.pattern}$"))["start"]
+    whole = entities.filter(pl.col("central") | ~pl.col("entity").is_in(parts.implode()))
+    names = whole.select(object="entity", name="name", literal=False)
 
     def step_from(reached: pl.DataFrame) -> pl.DataFrame:
         return reached.join(facts, on="subject").join(names, on=["object", "literal"], how="left")
@@ -94,12 +103,18 @@ def _columns(triples: pl.DataFrame, domain: Domain) -> Iterator[Column]:
     unnamed = ~pl.col("literal") & pl.col("name").is_null()
     second = step_from(first.filter(unnamed).select("center", subject="object", through="predicate"))
     ends = pl.concat([first, second]).filter(~unnamed, pl.col("object") != pl.col("center"))
-    types = follow(triples, domain, domain.types)
-    for (through, predicate), rows in ends.group_by("through", "predicate"):
-        linked = rows.filter(~pl.col("literal"))["object"]
-        yield Column(
-            (through, predicate) if through else (predicate,),
-            rows["name"].fill_null(rows["object"]),
-            rows["center"].n_unique() / len(centers),
-            types.filter(pl.col("start").is_in(linked.implode()))["end"],
-        )
+    kinds = types.group_by(object="start").agg(types="end").with_columns(literal=False)
+    typed = ends.join(kinds, on=["object", "literal"], how="left")
+    columns = typed.group_by("through", "predicate").agg(
+        pl.col("types").explode().drop_nulls().unique(),
+        values=pl.coalesce("name", "object"),
+        coverage=pl.col("center").n_unique() / len(centers),
+    )
+    for steps, kind, values, coverage in zip(
+        columns.select("through", "predicate").rows(),
+        columns["types"],
+        columns["values"],
+        columns["coverage"],
+        strict=True,
+    ):
+        yield Column(tuple(filter(None, steps)), values, coverage, kind)

@@ -14,6 +14,7 @@ _DOMAIN_NOTES = {
     "center": "What the catalog is about. Seeds are queries that surely mean one of them; {} is its name.",
     "types": "Where an entity's type is.",
     "names": "Where its names are. The first is for display.",
+    "codes": "A query that is one of these finds its entity.",
     "urls": "Where its pages are. A click on an entity's id reaches it too.",
     "popularity": "Of two entities with one name, the more popular is the likelier.",
     "groups": "What a name is when the query gives it no role.",

@@ -7,11 +7,11 @@ from clickalign.config.language import Language
 from clickalign.config.loading import built_in
 from clickalign.pipeline.catalog.entities import (
     build_entities,
-    build_gazetteer,
     build_properties,
     build_urls,
     most_popular,
 )
+from clickalign.pipeline.catalog.gazetteer import build_gazetteer
 from clickalign.pipeline.catalog.lexicon import compile_lexicon
 from clickalign.pipeline.spark.batches import collect_rows
 from clickalign.text.speech import Speech
@@ -21,6 +21,7 @@ DOMAIN = Domain(
     types="type",
     names=["name", "alias"],
     urls="url",
+    codes="sku",
     popularity="plays",
     groups={"person": {"type": "Person"}},
     relations={
@@ -35,7 +36,8 @@ DOMAIN = Domain(
 TRIPLES = """\
 a type Album; a name "The Long Road"; a url "https://www.shop.example/a/"; a plays "99"; a date "1995-03-01"
 a credit _c; _c who p; _c what "Cello"; a credit _d; _d who nameless
-b type Album; b name "Cello"; b alias "Various"
+b type Album; b name "Cello"; b alias "Various"; b alias "?!"; b sku "CD-1041"; b sku "28"
+1995-03-01 name "Another Row"
 p type Person; p name "Ingrid Halvorsen"; l name "North Records"; l released a"""
 
 
@@ -46,7 +48,8 @@ def tables(spark):
     triples = spark.createDataFrame(rows, "subject string, predicate string, object string, literal boolean")
     entities = build_entities(triples, DOMAIN).localCheckpoint()
     properties = build_properties(triples, entities, DOMAIN).localCheckpoint()
-    return entities, properties, build_gazetteer(properties, entities, DOMAIN).localCheckpoint()
+    names = build_gazetteer(properties, entities, DOMAIN).localCheckpoint()
+    return entities, properties, names.where("dropped is null").drop("dropped"), names
 
 
 def test_property_lists_follow_mediators_and_reversed_steps(tables):
@@ -72,6 +75,23 @@ def test_the_gazetteer_shares_a_name_by_popularity_and_takes_corrections(tables)
     assert shares["cello", "instrument"] == pytest.approx(10 / 11)
     assert shares["tlr", "album"] == 1
     assert ("various", "album") not in shares
+
+
+def test_a_telling_code_names_its_entity_and_a_name_left_out_has_its_reason(tables):
+    assert [(row["spelling"], row["value"]) for row in tables[2].where("code").collect()] == [
+        ("CD-1041", "b")
+    ]
+    dropped = {row["spelling"]: row["dropped"] for row in tables[3].dropna(subset="dropped").collect()}
+    assert dropped == {"?!": "has no word", "Various": "in never_match"}
+
+
+@pytest.mark.parametrize(("thousands", "ambiguous"), [(",", 16.585), (".", 16585)])
+def test_popularity_is_read_as_people_write_it(spark, thousands, ambiguous):
+    figures = {"16,585": 16585, "1,000,000+": 1e6, "16 585": 16585, "2.5K": 2500, "7,5": 7.5, "0.125": 0.125}
+    figures |= {"1e3": 1000, "16.585": ambiguous, "many": None}
+    rows = [(text, predicate, text, True) for text in figures for predicate in ("name", "plays")]
+    triples = spark.createDataFrame(rows, "subject string, predicate string, object string, literal boolean")
+    assert dict(build_entities(triples, DOMAIN, thousands).select("name", "popularity").collect()) == figures
 
 
 def test_the_lexicon_finds_names_as_people_say_them(tables):

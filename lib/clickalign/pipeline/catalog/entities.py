@@ -1,21 +1,20 @@
-"""Entities, property lists, entity URLs and the weighted gazetteer."""
+"""Entities, their property lists and their URLs."""
 
-from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from clickalign.config.domain import Domain
 from clickalign.pipeline.catalog.paths import follow
 from clickalign.pipeline.spark.batches import quick_key, with_text
-from clickalign.text.tokens import normalise
 from clickalign.text.urls import canonical_url
 
-MAX_NAME_WORDS = 20
+_MULTIPLES = {"k": 10**3, "m": 10**6, "b": 10**9}
 
 
-def build_entities(triples: DataFrame, domain: Domain) -> DataFrame:
+def build_entities(triples: DataFrame, domain: Domain, thousands: str = ",") -> DataFrame:
     """Everything that has a name. `popularity` is the catalog's own figure, where it has one."""
     paths = {f"name{rank:03}": [path] for rank, path in enumerate(domain.names)}
-    paths |= {"type": domain.types, "url": domain.urls}
+    paths |= {"type": domain.types, "url": domain.urls, "code": domain.codes}
     paths |= {"popularity": [domain.popularity]} if domain.popularity else {}
 
     def of(label: str) -> Column:
@@ -27,18 +26,27 @@ def build_entities(triples: DataFrame, domain: Domain) -> DataFrame:
         .groupBy(*quick_key("entity"))
         .agg(
             F.min(F.when(of("name").isNotNull(), F.struct("label", "end")))["end"].alias("name"),
-            *[F.array_sort(F.collect_set(of(label))).alias(f"{label}s") for label in ("name", "type", "url")],
-            F.max(_number("popularity")).alias("popularity"),
+            *[
+                F.array_sort(F.collect_set(of(label))).alias(f"{label}s")
+                for label in ("name", "type", "url", "code")
+            ],
+            F.max(_number(of("popularity"), thousands)).alias("popularity"),
         )
     )
     central = F.arrays_overlap("types", F.array(*[F.lit(domain.expand(t)) for t in domain.center.type]))
     return entities.where(F.col("name").isNotNull()).select(
-        "entity", "name", "names", "types", "urls", central.alias("central"), "popularity"
+        "entity", "name", "names", "types", "urls", "codes", central.alias("central"), "popularity"
     )
 
 
-def _number(label: str) -> Column:
-    return F.when(F.col("label") == label, F.nanvl(F.expr("try_cast(`end` as double)"), F.lit(0.0)))
+def _number(text: Column, thousands: str) -> Column:
+    """Such as 16585, "16,585", "10 000+" or "1.2K". `thousands` settles whether "1.234" is a thousand."""
+    digits = F.regexp_replace(F.regexp_extract(text, r"-?\d[\d.,'\h]*(?:[eE][+-]?\d+)?", 0), r"['\h]", "")
+    marks = "[.,]" if thousands == "." else ","
+    whole = F.regexp_replace(digits, rf"(?<=[1-9]\d{{0,2}}|{marks}\d{{3}}){marks}(?=\d{{3}}(?!\d))", "")
+    figure = F.regexp_replace(whole, ",", ".").try_cast("double")
+    letter = F.lower(F.regexp_extract(text, r"(?i)\d([kmb])\+?$", 1))
+    return figure * F.coalesce(*[F.when(letter == each, size) for each, size in _MULTIPLES.items()], F.lit(1))
 
 
 def build_properties(triples: DataFrame, entities: DataFrame, domain: Domain) -> DataFrame:
@@ -48,25 +56,32 @@ def build_properties(triples: DataFrame, entities: DataFrame, domain: Domain) ->
     entity does not outweigh all others.
     """
     weight = F.round(F.sqrt(F.greatest(F.col("popularity"), F.lit(0.0)) + 1)).cast("long")
-    centers = entities.where("central").select(F.col("entity").alias("center"), weight.alias("weight"))
-    reached = centers.select(
+    centers = entities.where("central").select(
+        F.col("entity").alias("center"), "name", weight.alias("weight")
+    )
+    own = centers.select(
         "center",
-        "weight",
         F.lit(domain.center.name).alias("relation"),
         F.lit(None).cast("string").alias("node"),
         F.col("center").alias("value"),
-        F.lit(False).alias("literal"),
+        F.col("center").alias("entity"),
+        "name",
+        "weight",
     )
-    if domain.relations:
-        paths = follow(triples, domain, {name: relation.path for name, relation in domain.relations.items()})
-        renamed = paths.toDF("relation", "center", "node", "value", "literal")
-        reached = reached.unionByName(renamed.join(centers, "center", "inner"))
-    named = reached.dropDuplicates(["center", "relation", "node", "value"]).join(
-        entities.select("entity", "name"), F.col("value") == F.col("entity"), "left"
+    if not domain.relations:
+        return own
+    paths = follow(triples, domain, {name: relation.path for name, relation in domain.relations.items()})
+    reached = paths.toDF("relation", "center", "node", "value", "literal").join(
+        centers.drop("name"), "center", "inner"
     )
-    return named.where(F.col("literal") | F.col("entity").isNotNull()).select(
-        "center", "relation", "node", "value", "entity", F.coalesce("name", "value").alias("name"), "weight"
+    distinct = reached.groupBy("center", "relation", "node", "value", "weight").agg(
+        F.min("literal").alias("literal")
     )
+    # A literal is no id, even where an entity has it for one: the year 1960 is not row 1960.
+    linked = ~F.col("literal") & (F.col("value") == F.col("entity"))
+    named = distinct.join(entities.select("entity", "name"), linked, "left")
+    others = named.where(F.col("literal") | F.col("entity").isNotNull())
+    return own.unionByName(others.withColumn("name", F.coalesce("name", "value")).drop("literal"))
 
 
 def most_popular(properties: DataFrame, most: int) -> DataFrame:
@@ -83,53 +98,3 @@ def build_urls(entities: DataFrame) -> DataFrame:
     """Each entity's pages. Its id counts as one, for logs whose clicks are on catalog ids."""
     listed = entities.select("entity", F.explode(F.array_append("urls", F.col("entity"))).alias("listed"))
     return with_text(listed, "url", canonical_url, "listed").select("entity", "url").distinct()
-
-
-def build_gazetteer(properties: DataFrame, entities: DataFrame, domain: Domain) -> DataFrame:
-    """One row for each way to say each relation's value; `share` is how likely the words are to mean it."""
-
-    def kind(wanted: str) -> Column:
-        return F.col("relation").isin([name for name, r in domain.relations.items() if r.kind == wanted])
-
-    year = F.regexp_extract("name", r"(?<!\d)([12]\d{3})(?!\d)", 1)
-    values = (
-        properties.where(~kind("number"))
-        .groupBy(
-            "relation", "value", "entity", F.when(kind("date"), year).otherwise(F.col("name")).alias("name")
-        )
-        .agg(F.count("*").alias("count"), F.sum("weight").alias("weight"))
-        .join(entities.select("entity", "names", "types"), "entity", "left")
-    )
-    names = F.when(kind("date") | F.col("entity").isNull(), F.array("name")).otherwise(F.col("names"))
-    aliases = [
-        F.when((F.lower("name") == key.lower()) | (F.col("value") == domain.expand(key)), F.lit(alias))
-        for key, more in domain.aliases.items()
-        for alias in more
-    ]
-    spellings = F.concat(names, F.array_compact(F.array(*aliases))) if aliases else names
-    spelled = values.select("*", F.explode(spellings).alias("spelling")).drop("names")
-    usable = with_text(spelled, "text", normalise, "spelling").where(
-        ~F.col("text").isin("", *map(normalise, domain.never_match))
-        & (F.size(F.split("text", " ")) <= MAX_NAME_WORDS)
-    )
-    distinct = (
-        usable.repartition("text")
-        .groupBy("text", "relation", "value")
-        .agg(
-            *[F.min(column).alias(column) for column in ("entity", "name", "spelling", "count", "weight")],
-            F.max(_grouped(domain)).alias("grouped"),
-        )
-    )
-    share = F.col("weight") / F.sum("weight").over(Window.partitionBy("text"))
-    return distinct.withColumn("share", share)
-
-
-def _grouped(domain: Domain) -> Column:
-    """Whether the value is of its relation's group: a person, say, and not a company."""
-    grouped = F.lit(False)
-    for name, relation in domain.relations.items():
-        if relation.group:
-            types = [F.array_contains("types", domain.expand(t)) for t in domain.groups[relation.group].type]
-            fits = F.coalesce(F.greatest(*types, F.lit(False)), F.lit(False)) if types else F.lit(True)
-            grouped |= (F.col("relation") == name) & fits
-    return grouped

@@ -20,13 +20,13 @@ def read_triples(spark: SparkSession, sources: list[GraphSource], domain: Domain
         if each.source.table:
             parts.append(read_spark_table(spark, each.source.table, each.converter, TRIPLE_COLUMNS))
     triples = reduce(lambda left, right: left.unionByName(right), parts)
-    if any(source.edges for source in sources):
+    if any(source.edges and not source.links for source in sources):
         triples = _with_literals_settled(triples)
     return triples.select("subject", "predicate", "object", "literal", "file", "place", "dropped", "rows")
 
 
 def _with_literals_settled(triples: DataFrame) -> DataFrame:
-    """An edge list does not mark its literals: they are the objects that are no subject."""
+    """An edge list with no `links` does not mark its literals: they are the objects that are no subject."""
     subjects = triples.select(F.col("subject").alias("known")).distinct()
     joined = triples.join(subjects, F.col("object") == F.col("known"), "left")
     unknown = F.when(F.col("dropped").isNull(), F.col("known").isNull())
