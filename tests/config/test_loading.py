@@ -52,3 +52,16 @@ def test_a_wrong_setting_is_named(load, assignment, message):
 def test_a_key_that_is_set_twice_is_refused(load):
     with pytest.raises(UserError, match='"seed" is set twice'):
         load(text=CONFIG + "seed: 1\nseed: 2\n")
+
+
+ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 10))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("a: " + "[" * 5_000 + "]" * 5_000, "nested over 30 levels"), (ALIASES, "over 1,000,000 values")],
+    ids=["deep", "aliases"],
+)
+def test_yaml_that_is_deep_or_stands_for_too_much_is_refused(write, text, message):
+    with pytest.raises(UserError, match=message):
+        load_config(write("config.yaml", text))

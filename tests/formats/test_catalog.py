@@ -2,8 +2,10 @@ import polars as pl
 import pytest
 
 from clickalign.config.domain import Domain
+from clickalign.config.sources import GraphSource
 from clickalign.errors import UserError
 from clickalign.formats.triples import CODE, RDF_TYPE
+from clickalign.setup.sample import sample_graph
 
 DOMAIN = Domain(
     center={"name": "product", "type": "product"},
@@ -87,3 +89,19 @@ def test_a_truncated_archive_is_not_taken_as_whole(write, tmp_path, graph):
     (tmp_path / "a.csv.gz").write_bytes((tmp_path / "a.csv.gz").read_bytes()[:-500])
     with pytest.raises(UserError, match="Check that it is whole"):
         graph(tmp_path / "a.csv.gz")
+
+
+def test_an_edges_object_is_an_id_only_where_the_config_leaves_room(write):
+    path = write("edges.csv", "s,p,o\n1975,name,Arc\n1975,year,1975\n1975,band,1975\n1975,sequel,1975\n")
+    relations = {
+        "year": {"path": "year", "kind": "date"},
+        "band": {"path": "band"},
+        "next": {"path": "sequel"},
+    }
+    domain = Domain(center={"name": "song", "type": "song"}, names="name", relations=relations)
+
+    def linking(**settings):
+        source = GraphSource(path=path, edges={"subject": "s", "predicate": "p", "object": "o"}, **settings)
+        return set(sample_graph([source], domain).good.filter(literal=False)["predicate"])
+
+    assert (linking(), linking(links="sequel")) == ({"band", "sequel"}, {"sequel"})

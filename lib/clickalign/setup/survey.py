@@ -102,7 +102,9 @@ def _columns(triples: pl.DataFrame, domain: Domain) -> Iterator[Column]:
     first = step_from(centers.with_columns(subject="center", through=pl.lit(None, pl.String)))
     unnamed = ~pl.col("literal") & pl.col("name").is_null()
     second = step_from(first.filter(unnamed).select("center", subject="object", through="predicate"))
-    ends = pl.concat([first, second]).filter(~unnamed, pl.col("object") != pl.col("center"))
+    ends = pl.concat([first, second]).filter(
+        ~unnamed, pl.col("literal") | (pl.col("object") != pl.col("center"))
+    )
     kinds = types.group_by(object="start").agg(types="end").with_columns(literal=False)
     typed = ends.join(kinds, on=["object", "literal"], how="left")
     columns = typed.group_by("through", "predicate").agg(
