@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from clickalign.config.loading import load_config
+from clickalign.run import digest
 from clickalign.run import plan as planning
 from clickalign.run.runner import prepare
 
@@ -61,9 +62,9 @@ def test_an_edit_that_keeps_the_size_of_a_log_is_noticed(sample_config, tmp_path
 
 
 def test_a_change_to_any_file_of_the_package_outdates_every_stage(sample_config, tmp_path, monkeypatch):
-    before, package = keys_of(sample_config), shutil.copytree(planning.PACKAGE, tmp_path / "clickalign")
+    before, package = keys_of(sample_config), shutil.copytree(digest.PACKAGE, tmp_path / "clickalign")
     with (package / "languages/de.yaml").open("a") as file:
         file.write("\n")
-    monkeypatch.setattr(planning, "PACKAGE", package)
+    monkeypatch.setattr(digest, "PACKAGE", package)
     monkeypatch.setattr(planning, "package_digest", planning.package_digest.__wrapped__)
     assert set(before.values()).isdisjoint(keys_of(sample_config).values())

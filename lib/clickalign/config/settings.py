@@ -22,6 +22,13 @@ class PrivacySettings(Settings):
     )
 
 
+class RecencySettings(Settings):
+    """Ages count back from the log's newest day. Rows with no date have none."""
+
+    window_days: PositiveInt | None = Field(default=None, description="Older clicks are left out.")
+    half_life_days: PositiveFloat | None = Field(default=30, description="Null: clicks never fade.")
+
+
 class WalkSettings(Settings):
     pages_per_entity: PositiveInt = 10
     min_page_probability: Share = Field(default=0.05, description="Of stepping from the seeds to a page.")
@@ -104,6 +111,7 @@ class Config(Settings):
     max_malformed_share: Share = 0.05
     min_clicks: PositiveInt = Field(default=1, description="Queries with fewer clicks reach no output.")
     privacy: PrivacySettings = PrivacySettings()
+    recency: RecencySettings = RecencySettings()
     domain: Domain
     language: Language
     recipe: str = "default"

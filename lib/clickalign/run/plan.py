@@ -5,14 +5,13 @@ import json
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
 
-from clickalign.config.loading import PACKAGE
 from clickalign.config.settings import Config
 from clickalign.config.sources import Source
+from clickalign.run.digest import package_digest
 from clickalign.run.stages import (
     aligning,
     catalog,
@@ -77,7 +76,7 @@ def plan(c: Config) -> list[Stage]:
             "clicks",
             clicks.clicks,
             ["build"],
-            [c.min_clicks, c.privacy, c.language.code, *_described(c.clicks)],
+            [c.min_clicks, c.privacy, c.recency, c.language.code, *_described(c.clicks)],
             _paths(c.clicks),
             _datasets("dropped_clicks"),
         ),
@@ -154,10 +153,3 @@ def _paths(sources: Sequence[Source]) -> list[str]:
 def _described(sources: Sequence[Source]) -> list[Any]:
     """A Spark table has no fingerprint, so it always counts as changed."""
     return [[source, uuid.uuid4().hex if source.table else None] for source in sources]
-
-
-@cache
-def package_digest() -> str:
-    """Of every file in the package, so that no change of code or word lists leaves a stale result."""
-    files = sorted(file for file in PACKAGE.rglob("*") if file.is_file() and file.suffix != ".pyc")
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
