@@ -71,3 +71,21 @@ def test_values_are_normalised(demo_parser, label, text, value):
 @pytest.mark.parametrize("slot", [("movie", "toy story 2"), ("movie", "zzyzx road"), ("genre", "avatar")])
 def test_a_name_that_the_catalog_lacks_stays_unlinked(demo_parser, slot):
     assert link(demo_parser.linker, slot) == [[]]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("plantr", ["Planter"]),
+        ("garden stiar", ["Garden Stair"]),
+        ("couch", []),
+        ("plaster", []),
+        ("garden stain", []),
+        ("bolt kit 2.5", []),
+        ("professional bolt kit", []),
+    ],
+)
+def test_only_a_slip_links_to_a_near_name(linker_of, text, values):
+    types = ["Pouch", "Planter", "Garden Stair", "Bolt Kit 25", "Professional Bolt Kit+"]
+    linker = linker_of({"type": types, "product": ["Plaster Stain"]})
+    assert [found.value for found, _ in link(linker, ("type", text))[0]] == values

@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 
+import marisa_trie
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-ANCHOR_LETTERS = 2
+ANCHOR_LETTERS, LONGEST_ANCHOR = 2, 7
+MOST_COMPARED = 250
 
 
 class NearWords:
@@ -30,12 +33,32 @@ class NearWords:
         >>> NearWords(["plaster", "planter", "faucet"]).within("palster", 2)
         [(1, 'plaster'), (2, 'planter')]
         """
-        found = set()
-        for anchor in _anchors(word):
-            pool = self._by_anchor.get(anchor, [])
-            near = process.extract(word, pool, scorer=OSA.distance, score_cutoff=most_edits, limit=None)
-            found.update([(int(edits), known) for known, edits, _ in near if edits])
-        return sorted(found)
+        pools = [self._by_anchor.get(anchor, []) for anchor in _anchors(word)]
+        return sorted({near for pool in pools for near in _within(word, pool, most_edits)})
+
+
+def near_keys(
+    key: str, keys: marisa_trie.Trie, backwards: marisa_trie.Trie, most_edits: int
+) -> list[tuple[int, str]]:
+    """The same for whole names, in a trie and its reverse. One slip leaves a name's first or last half whole."""
+    from_end = _within(key[::-1], _starting_alike(backwards, key[::-1]), most_edits)
+    from_start = _within(key, _starting_alike(keys, key), most_edits)
+    return sorted({*from_start, *[(edits, known[::-1]) for edits, known in from_end]})
+
+
+def _within(word: str, pool: list[str], most_edits: int) -> list[tuple[int, str]]:
+    near = process.extract(word, pool, scorer=OSA.distance, score_cutoff=most_edits, limit=None)
+    return [(int(edits), known) for known, edits, _ in near if edits]
+
+
+def _starting_alike(keys: marisa_trie.Trie, key: str) -> list[str]:
+    """Keys with the same beginning. Where those are too many, as after a common first name, a longer one."""
+    pool: list[str] = []
+    for size in range(min((len(key) - 1) // 2, LONGEST_ANCHOR), len(key)):
+        pool += (found := list(islice(keys.iterkeys(key[:size]), MOST_COMPARED)))
+        if len(found) < MOST_COMPARED:
+            break
+    return pool
 
 
 def _anchors(word: str) -> tuple[tuple[str, bool], tuple[str, bool]]:
