@@ -1,24 +1,29 @@
 """Faults on purpose. After each one the datasets must equal those of an undisturbed local run.
 
-    python scripts/drill.py FOLDER [driver] [executor] [s3]
+    python scripts/drill.py FOLDER [driver] [executor] [network]
+    python scripts/drill.py FOLDER network --until label
 
-`s3` needs SeaweedFS's `weed` on PATH, and downloads hadoop-aws.
+`network` needs Linux, iproute2 and SeaweedFS's `weed` on PATH, and downloads hadoop-aws.
 """
 
 import json
 import os
+import re
+import shutil
 import signal
+import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import namespaces
 import psutil
 import pyarrow.fs as pafs
-import pyspark
 from loopback import (
     HOST,
+    Host,
     differing,
     free_port,
     mlflow_server,
@@ -29,7 +34,20 @@ from loopback import (
 )
 
 from clickalign.examples.movies.sample import write_sample
+from clickalign.pipeline.spark.site import Site
 from clickalign.storage import Location
+
+# Any task that outlasts another of its stage runs twice.
+EAGER_SPECULATION = {
+    "spark.speculation.interval": "50ms",
+    "spark.speculation.multiplier": 0.1,
+    "spark.speculation.quantile": 0.1,
+    "spark.speculation.minTaskRuntime": "10ms",
+    "spark.speculation.efficiency.enabled": "false",
+    "spark.eventLog.enabled": "true",
+    "spark.eventLog.compress": "false",
+    "spark.eventLog.rolling.enabled": "false",
+}
 
 
 def check(holds: object, claim: str) -> None:
@@ -43,12 +61,13 @@ def check_equal(reference: Path, out: Path | str, after: str) -> None:
     same = (ours / "run.json").read_json()["results"]
     complete = (theirs / "run.json").read_json()["results"] == same
     check(complete and not differing(ours, theirs), f"the datasets equal the local run's {after}")
-    scores = [(each / "metrics.json").read_json() for each in (ours, theirs)]
-    check(scores[0] == scores[1], "and so do the model's scores")
+    if "metrics.json" in same:
+        scores = [(each / "metrics.json").read_json() for each in (ours, theirs)]
+        check(scores[0] == scores[1], "and so do the model's scores")
 
 
-def local_run(config: Path, out: Path):
-    command = [sys.executable, "-m", "clickalign", "run", config, "--out", out]
+def local_run(config: Path, out: Path, *options: str):
+    command = [sys.executable, "-m", "clickalign", "run", config, "--out", out, *options]
     return started(command, out.with_suffix(".log"), os.environ)
 
 
@@ -113,23 +132,24 @@ def kill_executor(config: Path, reference: Path) -> None:
 
 
 @contextmanager
-def s3_server(folder: Path) -> Iterator[dict[str, str]]:
+def s3_server(folder: Path, host: Host) -> Iterator[dict[str, str]]:
     """The environment that points every S3 client at the server, and at no other source of credentials."""
     ports = {name: free_port() for name in ("master", "volume", "filer", "s3")}
     environment = {
         "AWS_ACCESS_KEY_ID": "drill",
         "AWS_SECRET_ACCESS_KEY": "drill-secret",
         "AWS_REGION": "us-east-1",
-        "AWS_ENDPOINT_URL": f"http://{HOST}:{ports['s3']}",
+        "AWS_ENDPOINT_URL": f"http://{host.address}:{ports['s3']}",
         "AWS_EC2_METADATA_DISABLED": "true",
     }
     command = [
+        *host.prefix,
         "weed",
         "server",
         "-s3",
         "-dir=.",
-        f"-ip={HOST}",
-        f"-ip.bind={HOST}",
+        f"-ip={host.address}",
+        f"-ip.bind={host.address}",
         "-master.telemetry=false",
     ]
     command += ["-s3.port.iceberg=0", "-master.volumeSizeLimitMB=64", "-volume.max=100"]
@@ -140,15 +160,45 @@ def s3_server(folder: Path) -> Iterator[dict[str, str]]:
         yield environment
 
 
-def on_s3(config: Path, reference: Path) -> None:
-    folder = reference.with_name("s3")
-    with s3_server(folder / "server") as aws, standalone_cluster(folder) as cluster:
+def s3_jars(folder: Path) -> str:
+    """GraphFrames, and hadoop-aws as if each machine had it installed: its SDK is too large to send to each job."""
+    site, listing = Site.find(), folder / "jars"
+    if not listing.exists():
+        hadoop = next(site.home.glob("jars/hadoop-client-api-*")).stem.rpartition("-")[2]
+        script = folder / "jars.py"
+        script.write_text("import os; print(os.environ['PYTHONPATH'])")
+        packages = f"{site.graphframes()},org.apache.hadoop:hadoop-aws:{hadoop}"
+        command = [site.home / "bin/spark-submit", "--packages", packages, script]
+        listing.write_text(subprocess.run(command, capture_output=True, text=True, check=True).stdout)
+    jars = re.findall(r"[^:\s]+\.jar", listing.read_text())
+    return ",".join(
+        f"local:{jar}" if "amazon" in jar else jar for jar in jars if not jar.startswith(str(site.home))
+    )
+
+
+def on_network(config: Path, reference: Path, *until: str) -> None:
+    """Driver, master, workers and S3 each have a network of their own, and only S3 holds the inputs and results."""
+    folder, jars = reference.with_name("network"), s3_jars(reference.parent)
+    if not namespaces.is_inside():
+        if namespaces.run_inside([__file__, reference.parent, "network", *until]):
+            sys.exit(1)
+        return
+    shutil.rmtree(folder, ignore_errors=True)
+    network = namespaces.Network(hidden=reference.parent)
+    with (
+        s3_server(folder / "s3", network.host("s3")) as aws,
+        standalone_cluster(folder, network.host, network.driver) as cluster,
+    ):
         os.environ.update(aws)
         store = pafs.S3FileSystem(endpoint_override=aws["AWS_ENDPOINT_URL"], allow_bucket_creation=True)
         store.create_dir("drill")
-        inputs = Location.of("s3a://drill/sample")
+        inputs = Location.of("s3://drill/sample")
         Location.of(config.parent).copy_to(inputs)
-        hadoop = next(Path(pyspark.__file__).parent.glob("jars/hadoop-client-api-*")).stem.rpartition("-")[2]
+        views = [Path(f"/proc/{worker.pid}/root{config}") for worker in cluster.workers]
+        wait_until(
+            lambda: not any(view.exists() for view in views),
+            "the workers to lose sight of the driver's files",
+        )
         s3a = {
             "endpoint": aws["AWS_ENDPOINT_URL"],
             "endpoint.region": aws["AWS_REGION"],
@@ -157,33 +207,42 @@ def on_s3(config: Path, reference: Path) -> None:
             "access.key": aws["AWS_ACCESS_KEY_ID"],
             "secret.key": aws["AWS_SECRET_ACCESS_KEY"],
         }
-        conf = {f"spark.hadoop.fs.s3a.{key}": value for key, value in s3a.items()}
+        (folder / "events").mkdir()
+        conf = EAGER_SPECULATION | {"spark.eventLog.dir": folder / "events"}
+        conf |= {f"spark.hadoop.fs.s3a.{key}": value for key, value in s3a.items()}
         conf |= {f"spark.executorEnv.{key}": value for key, value in aws.items()}
-        arguments = [config, "--out", "s3a://drill/out"]
+        arguments = [config, "--out", "s3://drill/out", *until]
         arguments += ["--set", f"graph={inputs}/graph.nt", "--set", f"clicks={inputs}/clicks.tsv"]
-        jars = {"PACKAGES": f"org.apache.hadoop:hadoop-aws:{hadoop}"}
-        with cluster.submitted("run", *arguments, conf=conf, environment=jars) as (driver, log):
+        with cluster.submitted("run", *arguments, conf=conf, environment={"JARS": jars}) as (driver, log):
             check(driver.wait() == 0, f"a run from S3 to S3 ends ({log})")
-        check_equal(reference, "s3a://drill/out", "on S3")
+        events = [json.loads(line) for file in folder.glob("events/*") for line in file.open()]
+        tasks = [event["Task Info"] for event in events if event["Event"] == "SparkListenerTaskStart"]
+        check(len({task["Host"] for task in tasks}) == 2, f"both workers ran some of its {len(tasks)} tasks")
+        twice = sum(task["Speculative"] for task in tasks)
+        check(twice, f"{twice} were second attempts, while the first still ran")
+        check_equal(reference, "s3://drill/out", "on S3")
 
 
-DRILLS = {"driver": kill_drivers, "executor": kill_executor, "s3": on_s3}
+DRILLS = {"driver": kill_drivers, "executor": kill_executor, "network": on_network}
 
 
 def main() -> None:
-    if len(sys.argv) < 2 or not DRILLS.keys() >= set(sys.argv[2:]):
+    words, until = (sys.argv[1:-2], sys.argv[-2:]) if "--until" in sys.argv else (sys.argv[1:], [])
+    names = words[1:]
+    if not words or not DRILLS.keys() >= set(names) or (until and names != ["network"]):
         sys.exit(__doc__)
     # Leaving by an exception ends the servers too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    folder = Path(sys.argv[1]).absolute()
+    folder = Path(words[0]).absolute()
     os.environ["MLFLOW_TRACKING_URI"] = f"sqlite:///{folder}/mlflow.db"
     config, reference = folder / "sample/config.yaml", folder / "local"
     if not config.exists():
         write_sample(config.parent)
-    with local_run(config, reference) as run:
-        check(run.wait() == 0, "the local run ends")
-    for name in sys.argv[2:] or DRILLS:
-        DRILLS[name](config, reference)
+    if not namespaces.is_inside():
+        with local_run(config, reference, *until) as run:
+            check(run.wait() == 0, "the local run ends")
+    for name in names or DRILLS:
+        DRILLS[name](config, reference, *until)
 
 
 if __name__ == "__main__":

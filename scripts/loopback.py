@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import pyspark
 import requests
@@ -23,6 +24,15 @@ ROOT = Path(__file__).parent.parent
 HOST = "127.0.0.1"
 # These JVMs live for a minute or two, which the optimising compiler does not repay.
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+
+
+class Host(NamedTuple):
+    address: str = HOST
+    prefix: tuple[object, ...] = ()
+    """What runs a command there."""
+
+
+LOOPBACK = Host()
 
 
 def free_port() -> int:
@@ -70,6 +80,7 @@ class Cluster:
     python: Path
     """The executors' Python, which has no packages."""
     workers: list[subprocess.Popen]
+    driver: Host
 
     @contextmanager
     def submitted(
@@ -83,46 +94,59 @@ class Cluster:
         small = {
             "spark.executor.memory": "1g",
             "spark.cores.max": len(self.workers),
-            "spark.driver.host": HOST,
+            "spark.driver.host": self.driver.address,
+            "spark.speculation": "true",
             "spark.ui.enabled": "false",
             "spark.driver.extraJavaOptions": QUICK_JVM,
             "spark.executor.extraJavaOptions": QUICK_JVM,
         }
         options = [word for key, value in {**small, **conf}.items() for word in ("--conf", f"{key}={value}")]
         command = [ROOT / "scripts/submit.sh", self.master, *options, ROOT / f"jobs/{job}.py", *arguments]
-        own = {"PYTHON": sys.executable, "ARCHIVES": str(self.folder / "archives"), "SPARK_LOCAL_IP": HOST}
+        own = {
+            "PYTHON": sys.executable,
+            "ARCHIVES": str(self.folder / "archives"),
+            "SPARK_LOCAL_IP": self.driver.address,
+        }
         log = self.folder / "driver" / f"{job}-{time.time_ns()}.log"
         with started(command, log, {**os.environ, **own, **environment}) as process:
             yield process, log
 
 
 @contextmanager
-def standalone_cluster(folder: Path) -> Iterator[Cluster]:
+def standalone_cluster(
+    folder: Path, host_of: Callable[[str], Host] = lambda _: LOOPBACK, driver: Host = LOOPBACK
+) -> Iterator[Cluster]:
     """Two workers of one core. They get Spark, Java and a bare Python, and none of this process's environment."""
-    venv.create(folder / "python")
     home = Path(pyspark.__file__).parent
-    environment = {
-        "PATH": f"{folder}/python/bin:{Path(shutil.which('java')).resolve().parent}:{os.defpath}",
-        "HOME": str(folder),
-        "SPARK_HOME": str(home),
-        "SPARK_LOCAL_IP": HOST,
-        "SPARK_LOCAL_DIRS": str(folder / "scratch"),
-        "SPARK_DAEMON_JAVA_OPTS": f"{QUICK_JVM} -Dspark.master.rest.enabled=false",
-    }
-    port = free_port()
-    master = f"spark://{HOST}:{port}"
     with ExitStack() as running:
 
-        def daemon(kind: str, name: str, *arguments: object) -> subprocess.Popen:
-            command = [home / "bin/spark-class", f"org.apache.spark.deploy.{kind.lower()}.{kind}"]
-            command += ["--host", HOST, "--webui-port", 0, *arguments]
-            return running.enter_context(started(command, folder / name / "log", environment))
+        def daemon(kind: str, name: str, host: Host, *arguments: object) -> subprocess.Popen:
+            own = folder / name
+            venv.create(own / "python")
+            environment = {
+                "PATH": f"{own}/python/bin:{Path(shutil.which('java')).resolve().parent}:{os.defpath}:/usr/sbin",
+                "HOME": str(own),
+                "SPARK_HOME": str(home),
+                "SPARK_LOCAL_IP": host.address,
+                "SPARK_LOCAL_HOSTNAME": host.address,
+                "SPARK_LOCAL_DIRS": str(own / "scratch"),
+                "SPARK_DAEMON_JAVA_OPTS": f"{QUICK_JVM} -Dspark.master.rest.enabled=false",
+            }
+            command = [
+                *host.prefix,
+                home / "bin/spark-class",
+                f"org.apache.spark.deploy.{kind.lower()}.{kind}",
+            ]
+            command += ["--host", host.address, "--webui-port", 0, *arguments]
+            return running.enter_context(started(command, own / "log", environment))
 
-        daemon("Master", "master", "--port", port)
+        port, first = free_port(), host_of("master")
+        master = f"spark://{first.address}:{port}"
+        daemon("Master", "master", first, "--port", port)
         wait_for_line(folder / "master/log", "ALIVE")
         size = ["--cores", 1, "--memory", "2g", "--work-dir", "work"]
-        workers = [daemon("Worker", name, *size, master) for name in ("worker-1", "worker-2")]
-        yield Cluster(master, folder, folder / "python/bin/python", workers)
+        workers = [daemon("Worker", name, host_of(name), *size, master) for name in ("worker-1", "worker-2")]
+        yield Cluster(master, folder, folder / "worker-1/python/bin/python", workers, driver)
 
 
 @contextmanager

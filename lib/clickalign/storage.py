@@ -5,6 +5,7 @@ import json
 import re
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -200,7 +201,9 @@ class Location:
         if self.info().is_file:
             self.filesystem.delete_file(self.path)
         elif self.exists():
-            self.filesystem.delete_dir(self.path)
+            # Some object stores go on listing a folder that they have deleted.
+            with suppress(FileNotFoundError):
+                self.filesystem.delete_dir(self.path)
 
     def copy_to(self, target: "Location") -> None:
         if not self.info().is_file:

@@ -17,13 +17,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--until", choices=["build", "mine", "label", "model", "evaluate"], help="stop after this stage"
     )
+    parser.add_argument(
+        "--force", action="store_true", help="publish the model even if the gate finds it worse"
+    )
 
 
 def main(arguments: argparse.Namespace) -> None:
-    run_config(Path(arguments.config), arguments.out, arguments.set, arguments.until)
+    run_config(Path(arguments.config), arguments.out, arguments.set, arguments.until, arguments.force)
 
 
-def run_config(path: Path, folder: str, assignments: list[str], until: str | None = None) -> None:
+def run_config(
+    path: Path, folder: str, assignments: list[str], until: str | None = None, force: bool = False
+) -> None:
     from clickalign.config.loading import load_config, parse_overrides
 
     config = load_config(path, parse_overrides(assignments))
@@ -41,15 +46,19 @@ def run_config(path: Path, folder: str, assignments: list[str], until: str | Non
     out = Location.of(folder)
     run = prepare(config, out)
     try:
-        run_and_publish(run, out, until)
+        run_and_publish(run, out, until, force)
     except Exception as error:
+        if run.gate == "refused":
+            print_summary(run.records, run.metrics, run.change)
         if run.records:
             record(run, out.name, failure=str(error)[:1000])
         raise
-    print_summary(run.records, run.metrics)
+    print_summary(run.records, run.metrics, run.change)
     console.print(
         f"\n  Wrote {', '.join(dict.fromkeys(name.partition('/')[0] for name in run.results))} to {out}"
     )
+    if run.gate:
+        console.print(f"  Gate: {run.gate}. `clickalign rollback {out}` goes back to the model before.")
     if older := left_over(run, out):
         console.print(f"  Left as an earlier run wrote them: {', '.join(older)}")
-    record(run, out.name)
+    record(run, out.name, model=out / "model" if "model" in run.results else None)

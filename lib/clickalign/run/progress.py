@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from rich.console import Console
-from rich.table import Table
+
+from clickalign.inspect.evaluate.view import score_table, show
+from clickalign.layout import HELD_OUT, MINED
 
 console = Console(highlight=False, markup=False, soft_wrap=True)
 _SHOWN_COUNTS = [("build", "triples"), ("clicks", "clicks"), ("mine", "pairs")]
@@ -21,7 +23,9 @@ def stage_progress(name: str, reused: bool) -> Iterator[None]:
     console.print(f"  {name:<10} {'unchanged' if reused else f'{time.time() - started:6.1f} s'}")
 
 
-def print_summary(records: Mapping[str, Any], metrics: Mapping[str, Any]) -> None:
+def print_summary(
+    records: Mapping[str, Any], metrics: Mapping[str, Any], change: Mapping[str, Any] | None
+) -> None:
     console.print()
     for stage, name in _SHOWN_COUNTS:
         if counts := records.get(stage, {}).get("counts", {}).get(name):
@@ -29,19 +33,17 @@ def print_summary(records: Mapping[str, Any], metrics: Mapping[str, Any]) -> Non
             console.print(
                 f"  {name:<10} " + "; ".join(f"{counts[reason]:,} {reason}" for reason in largest_first)
             )
-    table = Table("set", "queries", "measure", "precision", "recall", "F1", box=None, padding=(0, 0, 0, 2))
-    for name, scored in metrics.get("sets", {}).items():
-        for measure, scores in scored["measures"].items():
-            figures = [f"{scores['micro'][figure]:.1f}" for figure in ("precision", "recall", "f1")]
-            table.add_row(name, f"{scored['queries']:,}", measure, *figures)
-    if table.row_count:
-        console.print("", table)
-    if metrics.get("sets", {}).get("mined", {}).get("measures"):
-        console.print(
-            f'\n  "mined" is agreement with automatic labels, not accuracy (held out by {metrics["split"]}).'
+    sets = {name: scored for name, scored in metrics.get("sets", {}).items() if name != MINED}
+    if "held_out" in metrics:
+        sets = {HELD_OUT: metrics["held_out"]} | sets
+    if sets:
+        show("", score_table(sets))
+    if traffic := metrics.get("traffic"):
+        model, plain = (
+            traffic[side]["queries_understood"]["micro"]["f1"] for side in ("measures", "dictionary")
         )
-    if unreached := metrics.get("unreached"):
         console.print(
-            f"  {unreached['percent_with_implicit']:.1f}% of {unreached['queries']:,} held-out queries whose clicks "
-            "left the catalog get an implicit relation."
+            f"\n  The model understands {model:.1f}% of all searches, and a dictionary match {plain:.1f}%."
         )
+    if change:
+        console.print(f"  The parse changed for {change['changes']['percent_of_searches']:.1f}% of searches.")

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -15,14 +15,16 @@ from clickalign.config.settings import Config
 from clickalign.config.sources import Source
 from clickalign.errors import UserError
 from clickalign.formats.labelled import read_labelled
-from clickalign.layout import FORMAT_VERSION, METRICS
+from clickalign.layout import CANDIDATE, FORMAT_VERSION, METRICS, MODEL, PREVIOUS, SUMMARY
 from clickalign.pipeline.spark.session import start_spark
-from clickalign.run import folder
+from clickalign.run import folder, releases
 from clickalign.run.faults import explained, require_shared
+from clickalign.run.gate import Refused
 from clickalign.run.lock import locked, notes
 from clickalign.run.plan import Stage, fingerprint, plan
 from clickalign.run.progress import stage_progress
 from clickalign.run.publishing import publish
+from clickalign.run.stages.comparing import CHANGE, RECORD
 from clickalign.run.store import warm_up
 from clickalign.run.work import Work
 from clickalign.storage import Location, known_fingerprints
@@ -41,6 +43,13 @@ class Run:
     """For each finished stage: `seconds`, `counts`, and whether it was `reused`."""
     results: dict[str, Location] = field(default_factory=dict)
     """What is published, by its place in the output folder."""
+    gate: str | None = None
+    """Where the model met a published one: "passed", "refused", "forced" or "settings changed"."""
+
+    @property
+    def change(self) -> dict[str, Any] | None:
+        """From the model before to this run's."""
+        return (self.folders["compare"] / CHANGE).read_json() if "compare" in self.folders else None
 
     @property
     def metrics(self) -> dict[str, Any]:
@@ -54,6 +63,7 @@ class Run:
             "config": self.config.model_dump(exclude={"spark"}),
             "inputs": self.inputs,
             "results": list(self.results),
+            "gate": self.gate,
             "stages": {
                 name: record | {"folder": self.folders[name].name} for name, record in self.records.items()
             },
@@ -69,11 +79,45 @@ def prepare(config: Config, out: Location | None = None) -> Run:
     return Run(config, inputs={path: fingerprint(path) for stage in plan(config) for path in stage.files})
 
 
-def run_and_publish(run: Run, out: Location, until: str | None = None) -> None:
+def run_and_publish(run: Run, out: Location, until: str | None = None, force: bool = False) -> None:
+    """Raises `Refused` when the gate keeps the published model, unless `force` is set."""
     with opened(out):
-        run_stages(run, out, until)
+        # No model is published without passing the gate.
+        run_stages(run, out, "compare" if until in ("model", "evaluate") else until)
+        if MODEL in run.results:
+            _pass_gate(run, out, force)
         publish(out, run.results, run.summary())
+        if MODEL in run.results:
+            (out / CANDIDATE).remove()
         folder.prune(out, run.folders, keep=run.folders.values())
+
+
+def _pass_gate(run: Run, out: Location, force: bool) -> None:
+    model, change = run.results[MODEL], run.change or {"objections": [], "only_data_changed": False}
+    rival = releases.rival_of(model, out)
+    if rival and rival.published:
+        objections = change["objections"]
+        if releases.record_of(releases.identity_of(model), out).get("withdrawn"):
+            objections = ["`clickalign rollback` withdrew this very model"]
+        if objections and not force:
+            _refuse(run, out, objections)
+        run.gate = "forced" if objections else "passed" if change["only_data_changed"] else "settings changed"
+        releases.set_aside(releases.held_in(out), out / PREVIOUS)
+    releases.remember(out, model, (run.folders["compare"] / RECORD).read_json() | {"withdrawn": False})
+
+
+def _refuse(run: Run, out: Location, objections: list[str]) -> None:
+    run.gate = "refused"
+    releases.set_aside(run.results, out / CANDIDATE)
+    if (out / SUMMARY).exists():
+        published = [
+            out / "stages" / each["folder"] for each in (out / SUMMARY).read_json()["stages"].values()
+        ]
+        folder.prune(out, run.folders, keep=[*published, *run.folders.values()])
+    raise Refused(
+        f"The new model was not published: {'; '.join(objections)}. {out / MODEL} is as it was, and the new one "
+        f"is in {out / CANDIDATE}. Check the inputs, or run again with --force to publish it."
+    )
 
 
 def left_over(run: Run, out: Location) -> list[str]:
@@ -111,6 +155,9 @@ def run_stages(run: Run, out: Location, until: str | None = None) -> None:
     )
     keys: dict[str, str] = {}
     for stage in plan(run.config):
+        if stage.name == "compare":
+            rival = releases.rival_of(run.results[MODEL], out)
+            stage = replace(stage, settings=[rival and rival.identity])
         keys[stage.name] = stage.key(keys, run.inputs)
         place = out / "stages" / f"{stage.name}-{keys[stage.name]}"
         reused = (place / "stage.json").exists()

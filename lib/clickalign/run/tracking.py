@@ -15,8 +15,10 @@ from clickalign.run.store import if_store_answers, tracked
 from clickalign.storage import Location
 
 
-def record(run: Run, name: str, parent: str | None = None, failure: str | None = None) -> None:
-    """Parameters, input fingerprints, counts, timings, metrics, the report, and the model unless nested."""
+def record(
+    run: Run, name: str, parent: str | None = None, failure: str | None = None, model: Location | None = None
+) -> None:
+    """Parameters, input fingerprints, counts, timings, metrics, the gate's comparison, the report and the model."""
     summary = run.summary()
     with if_store_answers(), tracked(name, parent) as run_id, tempfile.TemporaryDirectory() as scratch:
         import mlflow
@@ -32,25 +34,29 @@ def record(run: Run, name: str, parent: str | None = None, failure: str | None =
         }
         mlflow.log_params({_as_key(key): str(value)[:5000] for key, value in parameters.items()})
         # Before the metrics, each of which MLflow would otherwise look up and log again for the model.
-        model = _log_model(run, Path(scratch)) if "model" in run.results and parent is None else None
+        logged = _log_model(run, model, Path(scratch)) if model else None
         metrics = {_as_key(key): value for key, value in figures(run).items()}
-        mlflow.log_metrics(metrics, model_id=model.model_id if model else None)
+        mlflow.log_metrics(metrics, model_id=logged.model_id if logged else None)
         mlflow.log_dict(summary, "run.json")
         for result in {"metrics.json", "report.html"} & run.results.keys():
             run.results[result].copy_to(Location.of(scratch) / result)
             mlflow.log_artifact(f"{scratch}/{result}")
+        if change := run.change:
+            mlflow.log_dict(change, "change.json")
+        if run.gate:
+            mlflow.set_tag("gate", run.gate)
         if failure:
             mlflow.set_tag("failure", failure)
             mlflow.end_run("FAILED")
         elif parent is None:
-            console.print(f"  MLflow run {run_id}" + (f", model {model.model_uri}" if model else ""))
+            console.print(f"  MLflow run {run_id}" + (f", model {logged.model_uri}" if logged else ""))
 
 
-def _log_model(run: Run, scratch: Path) -> Any:
+def _log_model(run: Run, model: Location, scratch: Path) -> Any:
     """The input example is made of the domain's noun, so it gives away no logged query."""
     from clickalign.serve.pyfunc import log_model
 
-    run.results["model"].copy_to(Location.of(scratch / "model"))
+    model.copy_to(Location.of(scratch / "model"))
     center = run.config.domain.center
     return log_model(scratch / "model", (center.nouns or [center.name])[:1])
 
@@ -65,7 +71,18 @@ def figures(run: Run) -> dict[str, float]:
         found[name] = {
             measure: scores["labels"] | scores["micro"] for measure, scores in scored["measures"].items()
         }
+    for name in {"held_out", "traffic"} & metrics.keys():
+        found[name] = _shares(metrics[name]["measures"]) | {
+            "dictionary": _shares(metrics[name]["dictionary"])
+        }
+    if change := run.change:
+        found["change"] = {name: compared["measures"] for name, compared in change["sets"].items()}
+        found["change"]["percent_of_searches"] = change["changes"]["percent_of_searches"]
     return dict(_flat(found | {"unreached": metrics.get("unreached", {})}))
+
+
+def _shares(measures: Mapping[str, Any]) -> dict[str, float]:
+    return {name: scores["micro"]["f1"] for name, scores in measures.items()}
 
 
 def _flat(content: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

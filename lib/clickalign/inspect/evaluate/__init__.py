@@ -1,1 +1,1 @@
-"""Scores against labelled queries and against held-out mined ones."""
+"""Scores against labelled queries and against clicks, for one model or for two side by side."""

@@ -14,9 +14,9 @@ RESAMPLES = 2_000
 
 
 class Tally(NamedTuple):
-    right: int
-    predicted: int
-    gold: int
+    right: float
+    predicted: float
+    gold: float
 
     def scores(self) -> dict[str, float]:
         """In percent."""
@@ -33,7 +33,7 @@ def tallies(gold: Sequence[Labels], predicted: Sequence[Labels]) -> list[Tally]:
 
 
 def micro(per_query: Sequence[Tally]) -> dict[str, float]:
-    return Tally(*np.array(per_query, dtype=int).reshape(-1, 3).sum(axis=0).tolist()).scores()
+    return Tally(*np.array(per_query).reshape(-1, 3).sum(axis=0).tolist()).scores()
 
 
 def by_name(gold: Sequence[Labels], predicted: Sequence[Labels]) -> dict[str, dict[str, float]]:
@@ -46,16 +46,27 @@ def by_name(gold: Sequence[Labels], predicted: Sequence[Labels]) -> dict[str, di
     }
 
 
+def share(right: float, of: float = 1) -> Tally:
+    """A tally whose F1 is the plain share, so that shares get their intervals as F1 does."""
+    return Tally(right, of, of)
+
+
+def measured(per_query: Sequence[Tally]) -> dict[str, Any]:
+    """A measure: its scores, the 95% interval of its F1, and each query's tally."""
+    _, low, high = bootstrap_difference(np.zeros((len(per_query), 3)), per_query)
+    return {"micro": micro(per_query), "interval": [low, high], "queries": list(per_query)}
+
+
 def bootstrap_difference(before: ArrayLike, after: ArrayLike, seed: int = 0) -> tuple[float, float, float]:
     """The gain in F1 and its 95% interval, from resampling the queries of two systems' tallies together."""
-    sides = np.array([before, after], dtype=float)
-    size = sides.shape[1]
+    # Queries with equal tallies are drawn as one, so a large set costs no more than a small one.
+    kinds, sizes = np.unique(np.hstack([before, after]).astype(float), axis=0, return_counts=True)
 
     def gain(times: NDArray[Any]) -> NDArray[Any]:
-        right, predicted, gold = np.moveaxis(times @ sides, -1, 0)
+        right, predicted, gold = np.moveaxis(times @ np.array(np.hsplit(kinds, 2)), -1, 0)
         f1 = 200 * right / np.maximum(predicted + gold, 1)
         return f1[1] - f1[0]
 
-    draws = np.random.default_rng(seed).multinomial(size, np.full(size, 1 / size), RESAMPLES)
+    draws = np.random.default_rng(seed).multinomial(sizes.sum(), sizes / sizes.sum(), RESAMPLES)
     low, high = np.percentile(gain(draws), [2.5, 97.5])
-    return float(gain(np.ones(size))), float(low), float(high)
+    return float(gain(sizes)), float(low), float(high)

@@ -31,7 +31,7 @@ class Confusion(NamedTuple):
 def mistakes_in(gold: Sequence[Parse], parses: Sequence[Parse], measures: Sequence[str]) -> dict[str, Any]:
     """Only what the set's measures score counts as a mistake."""
     pairs, confusions = list(zip(gold, parses, strict=True)), {}
-    checks = {"slots": ("Slots", _slot_pairs), "relations": ("Implicit relations", _implicit_pairs)}
+    checks = {"slots": ("Slots", _slot_pairs), "top_relation": ("Implicit relations", _implicit_pairs)}
     scored = [check for measure, check in checks.items() if measure in measures]
     for title, labels_of in scored:
         confusions[title] = Confusion.of(labels for pair in pairs for labels in labels_of(*pair))
@@ -43,6 +43,8 @@ def mistakes_in(gold: Sequence[Parse], parses: Sequence[Parse], measures: Sequen
 
 def _slot_pairs(gold: Parse, parse: Parse) -> list[tuple[str, str]]:
     """A slot with other bounds counts as one missed and one made up."""
+    if gold["slots"] is None:
+        return []
     given, found = ({(s["start"], s["end"]): s["slot"] for s in side["slots"]} for side in (gold, parse))
     return [(given.get(place, NONE), found.get(place, NONE)) for place in given | found]
 

@@ -6,8 +6,11 @@ from typing import Any, NamedTuple
 
 import jinja2
 
+from clickalign.inspect.evaluate.view import TITLES
 from clickalign.inspect.report.relations import ENOUGH_QUERIES
-from clickalign.run.work import KEPT
+from clickalign.text.privacy import STAND_IN, Privacy
+
+HIDDEN = "•••"
 
 
 class Step(NamedTuple):
@@ -18,10 +21,10 @@ class Step(NamedTuple):
     dropped: dict[str, int]
 
 
-def funnel(records: Mapping[str, Any]) -> list[Step]:
+def funnel(records: Mapping[str, Any], kept: str) -> list[Step]:
     def step(title: str, stage: str, name: str) -> Step:
         counts = dict(sorted(records[stage]["counts"][name].items(), key=lambda item: -item[1]))
-        return Step(title, {KEPT: counts.pop(KEPT, 0)}, counts)
+        return Step(title, {kept: counts.pop(kept, 0)}, counts)
 
     pages = records["mine"]["counts"]["pages"]
     reached = pages["joined to an entity"]
@@ -34,7 +37,8 @@ def funnel(records: Mapping[str, Any]) -> list[Step]:
     ]
 
 
-def render(**content: Any) -> str:
+def render(privacy: Privacy, **content: Any) -> str:
+    """The page masks the logged words that it is given, and shows each masked one as dots."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -43,7 +47,12 @@ def render(**content: Any) -> str:
         lstrip_blocks=True,
     )
     environment.filters["number"] = "{:,}".format
-    return environment.get_template("page.html").render(content, pieces=_pieces, enough=ENOUGH_QUERIES)
+    environment.filters["public"] = privacy.masked_text
+    environment.filters["tenths"] = "{:.1f}".format
+    page = environment.get_template("page.html").render(
+        content, pieces=_pieces, enough=ENOUGH_QUERIES, titles=TITLES
+    )
+    return page.replace(STAND_IN, HIDDEN)
 
 
 def _pieces(query: str, slots: Sequence[Mapping[str, Any]]) -> Iterator[tuple[str, str | None]]:

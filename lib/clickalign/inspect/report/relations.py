@@ -30,16 +30,20 @@ def top_patterns(queries: DataFrame) -> list[Row]:
         "use", F.when(F.col("place") == 0, ASKED).otherwise(STATED)
     )
     key = ["use", "relation", "pattern"]
-    totals = {(use, name): total for use, name, total in uses.groupBy("use", "relation").count().collect()}
-    rank = F.row_number().over(Window.partitionBy("use", "relation").orderBy(F.desc("queries"), "pattern"))
-    counted = uses.groupBy(*key).agg(F.count("*").alias("queries"))
+    alike = Window.partitionBy("use", "relation")
+    rank = F.row_number().over(alike.orderBy(F.desc("queries"), "pattern"))
+    counted = (
+        uses.groupBy(*key)
+        .agg(F.count("*").alias("queries"))
+        .withColumn("total", F.sum("queries").over(alike))
+    )
     top = collect_rows(counted.withColumn("rank", rank).where(F.col("rank") <= TOP_PATTERNS))
     # Choosing a query needs a sort, so it waits until few patterns are left.
     chosen = uses.where(F.col("pattern").isin(top["pattern"].unique().to_list()))
     samples = collect_rows(
         chosen.groupBy(*key).agg(F.max(F.struct("clicks", "query", places.alias("slots"))).alias("sample"))
     )
-    return [row | {"total": totals[row["use"], row["relation"]]} for row in top.join(samples, key).to_dicts()]
+    return top.join(samples, key).sort(key).to_dicts()
 
 
 def describe_relations(
@@ -52,30 +56,19 @@ def describe_relations(
         by_use = {use: [row for row in own if row["use"] == use] for use in (STATED, ASKED)}
         totals = {use: rows[0]["total"] if rows else 0 for use, rows in by_use.items()}
         relation = domain.relations.get(name)
-        advice = _advice(relation, totals, uses_phrases) if relation else None
+        advice = (
+            _advice(relation, uses_phrases) if relation and sum(totals.values()) < ENOUGH_QUERIES else None
+        )
         described.append(
             {"name": name, "facts": facts.get(name, 0), "patterns": by_use, "advice": advice, **totals}
         )
     return sorted(described, key=lambda row: -row[STATED] - row[ASKED])
 
 
-def _advice(relation: Relation, totals: Mapping[str, int], uses_phrases: bool) -> tuple[str, str] | None:
-    """The lack, and its mend."""
-    few_stated = totals[STATED] < ENOUGH_QUERIES and relation.kind != "number"
-    if not few_stated and totals[ASKED] >= ENOUGH_QUERIES:
-        return None
-    if relation.kind != "name" and not few_stated:
-        lack = "Its values have no page, so no click can show that a query asks for it."
-    elif few_stated:
-        lack = "Few logged queries name one of its values."
-    else:
-        lack = "Few logged queries ask for it, by clicking the page of a value that they do not name."
+def _advice(relation: Relation, uses_phrases: bool) -> str:
+    """For a relation that few logged queries state or ask for."""
     if not uses_phrases:
-        return lack, "This recipe uses no phrases, so the model can hardly learn it. Set examples.phrases."
-    stating = [phrase for phrase in relation.phrases if "{}" in phrase]
-    if few_stated:
-        more = "check its phrases" if stating else 'add a phrase that states a value, such as "with {}"'
-        return lack, f"Add more of the log, list other names under aliases, and {more}."
-    if len(stating) == len(relation.phrases):
-        return lack, "Add a phrase that asks for it. Now only its name teaches that."
-    return lack, "Its phrases teach this. Check that they are your users' words."
+        return "This recipe uses no phrases, so the model can hardly learn it. Set examples.phrases."
+    if relation.kind == "number":
+        return "Numbers have no page, so clicks say little of them. Check that its phrases are your users' words."
+    return "Add more of the log, or list its values' other names under aliases. If nobody searches by it, remove it."

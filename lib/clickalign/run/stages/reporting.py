@@ -4,17 +4,18 @@ import polars as pl
 
 from clickalign.inspect.report.mistakes import mistakes_in
 from clickalign.inspect.report.page import funnel, render
-from clickalign.inspect.report.relations import describe_relations, top_patterns
-from clickalign.run.stages.scoring import MINED
-from clickalign.run.work import Work
+from clickalign.inspect.report.relations import describe_relations
+from clickalign.layout import METRICS, MINED, REPORT, SAMPLES
+from clickalign.run.stages.comparing import CHANGE
+from clickalign.run.work import KEPT, Work
 from clickalign.storage import Location
 
 SHOWN_URLS = 20
 
 
 def report(work: Work) -> None:
-    config, metrics = work.config, work.find("metrics.json").read_json()
-    patterns = top_patterns(work.table("queries"))
+    config, metrics = work.config, work.find(METRICS).read_json()
+    patterns = work.find(SAMPLES).read_json()["patterns"]
     facts = work.records["build"]["counts"]["properties"]
     uses_phrases = config.examples.phrases > 0 and config.classifier.method == "tagged"
     unreached = pl.DataFrame(work.find("unreached").read_table())
@@ -25,14 +26,18 @@ def report(work: Work) -> None:
         sets[name] = scored | mistakes | {"automatic": name == MINED}
     sources = [*config.graph, *config.clicks]
     page = render(
+        work.privacy,
         center=work.domain.center.name,
         recipe=config.recipe,
         inputs=[name for s in sources for name in [Location(path).name for path in s.path] or [str(s.table)]],
-        steps=funnel(work.records),
+        steps=funnel(work.records, KEPT),
         relations=describe_relations(patterns, facts, work.domain, uses_phrases),
         unreached=unreached.sort("clicks", "url", descending=[True, False]).head(SHOWN_URLS).to_dicts(),
         sets=sets,
+        held_out=metrics.get("held_out"),
+        traffic=metrics["traffic"],
+        gaps=work.find("gaps.json").read_json(),
+        change=work.find(CHANGE).read_json(),
         split=metrics["split"],
-        off_catalog=metrics.get("unreached"),
     )
-    work.write({"report.html": page.encode(errors="replace")})
+    work.write({REPORT: page.encode(errors="replace")})

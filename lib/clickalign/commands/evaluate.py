@@ -1,0 +1,64 @@
+"""clickalign evaluate --model DIR/model [FILE]..."""
+
+import argparse
+import json
+from typing import TYPE_CHECKING
+
+from clickalign.errors import UserError
+
+if TYPE_CHECKING:
+    from clickalign.inspect.evaluate.queries import Queries
+    from clickalign.model.parser import Parser
+
+
+def add_query_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="labelled queries or a click log (default: the run's own)"
+    )
+    parser.add_argument("--run", metavar="DIR", help="the model's output folder, where the model has left it")
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="for a log, as in clicks.columns.url=Page",
+    )
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", required=True, help="a model folder")
+    add_query_arguments(parser)
+    parser.add_argument("--format", choices=["text", "json"], default="text")
+
+
+def main(arguments: argparse.Namespace) -> None:
+    from clickalign.inspect.evaluate.comparison import evaluated
+    from clickalign.inspect.evaluate.view import score_table, show
+    from clickalign.layout import HELD_OUT
+
+    (parser,), queries = models_and_queries([arguments.model], arguments)
+    sets = evaluated(parser, queries)
+    # The model's likely results come from all of its run's clicks, so only the run can score them on these.
+    sets.get(HELD_OUT, {"measures": {}})["measures"].pop("likely_right", None)
+    if not any(scored["measures"] for scored in sets.values()):
+        raise UserError("There is nothing to score: the queries have no labels and no clicks.")
+    if arguments.format == "json":
+        print(json.dumps({"sets": sets}))
+    else:
+        show(score_table(sets))
+
+
+def models_and_queries(models: list[str], arguments: argparse.Namespace) -> tuple[list["Parser"], "Queries"]:
+    """Without --run, the run is that of the last model that lies in an output folder."""
+    from clickalign.config.loading import parse_overrides
+    from clickalign.inspect.evaluate.queries import Queries
+    from clickalign.inspect.finished import FinishedRun
+    from clickalign.model.parser import Parser
+    from clickalign.storage import Location
+
+    parsers = [Parser.load(model) for model in models]
+    around = (FinishedRun.around(Location.of(model)) for model in reversed(models))
+    run = FinishedRun(Location.of(arguments.run)) if arguments.run else next(filter(None, around), None)
+    if not arguments.files:
+        return parsers, Queries.of_run(run)
+    return parsers, Queries.of_files(arguments.files, parsers, run, parse_overrides(arguments.set))
