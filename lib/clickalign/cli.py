@@ -17,6 +17,10 @@ COMMANDS = {
     "ask": "answer a question from the catalog",
     "fix": "add an alias, a refused word or a pinned parse to a model",
     "explain": "show the evidence behind a query's labels and parse",
+    "evaluate": "score a model on labelled queries or on clicks",
+    "compare": "show two models' scores side by side, and the parses that changed",
+    "review": "write a sample of queries, filled in, to correct in a spreadsheet",
+    "rollback": "go back to the model before",
     "export": "write the labelled data for other tools",
 }
 
