@@ -1,6 +1,5 @@
 """From a slot's words to catalog values."""
 
-import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -9,17 +8,13 @@ from clickalign.model.example import Slot
 from clickalign.model.lexicon import Form, Lexicon, Meaning
 from clickalign.model.link_index import LinkIndex, literal_target
 from clickalign.model.memo import Memo
-from clickalign.model.near import near_keys
 from clickalign.model.rules import Rules
+from clickalign.model.slips import misspelled_keys
 from clickalign.model.years import periods
 from clickalign.text.keys import key_text
 from clickalign.text.speech import Speech
 from clickalign.text.tokens import words_of
 
-SHORTEST_MISSPELLING, SHORTEST_INFLECTED = 5, 7
-LETTERS_PER_EDIT, MOST_EDITS = 5, 3
-MOST_NEAR = 8
-CONFIRMING_WORDS = 3
 CACHED_NAMES = 10_000
 # What is left of a candidate that shares no central entity with another slot. Context outweighs any fame.
 UNRELATED = 1e-9
@@ -27,7 +22,6 @@ UNRELATED = 1e-9
 PER_EDIT = 0.02
 # What is left of Bär or of 5' where the query has another value of the same key to the letter: Bar, 5".
 NOT_AS_TYPED = 0.01
-_NUMBER = re.compile(r"\d[\d./]*|plus|minus|sharp")
 
 
 class Link(NamedTuple):
@@ -150,35 +144,13 @@ class Linker:
     def _misspelled(self, label: str, words: Sequence[str], key: str) -> dict[Link, float]:
         weights: dict[Link, float] = {}
         fame = self.lexicon.arrays["weight"]
-        for edits, near in self._near(label, words, key):
+        is_proper = label == self.lexicon.relations[0] or label in self.kin
+        for edits, near in misspelled_keys(words, key, is_proper, self.lexicon, self.index):
             # A share compares values of one key only.
             meanings = self._in_role(self._meanings(near), label)
             meanings = [m._replace(share=fame.item(m.value) * PER_EDIT**edits) for m in meanings]
             weights = self._weighed(meanings, 1 - edits / len(key)) | weights
         return weights
-
-    def _near(self, label: str, words: Sequence[str], key: str) -> list[tuple[int, str]]:
-        """Keys that `key` may misspell, with their edits.
-
-        Real words are meant as typed, but for an ending. Only the rest of a title, of a person's name or of a long
-        name makes a slip of one.
-        """
-        is_proper = label == self.lexicon.relations[0] or label in self.kin
-        confirmed = len(words) >= CONFIRMING_WORDS or (len(words) > 1 and is_proper)
-        is_real = not confirmed and all(map(self._is_real, words))
-        if len(key) < (SHORTEST_INFLECTED if is_real else SHORTEST_MISSPELLING):
-            return []
-        most = min(MOST_EDITS, len(key) // LETTERS_PER_EDIT)
-        near = near_keys(key, self.lexicon.keys, self.index.backwards, most)
-        if is_real:
-            near = [(edits, other) for edits, other in near if other.startswith(key) or key.startswith(other)]
-        elif len(words) == 1:
-            near = [(edits, other) for edits, other in near if other[0] == key[0]]
-        # Another number or sign makes another name, not a misspelling.
-        return [each for each in near if _NUMBER.findall(each[1]) == _NUMBER.findall(key)][:MOST_NEAR]
-
-    def _is_real(self, word: str) -> bool:
-        return word in self.lexicon.ordinary or word in self.lexicon.words
 
 
 def _ranking(weights: dict[Link, float], words: Sequence[str] = ()) -> Ranking:
