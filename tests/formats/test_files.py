@@ -99,7 +99,7 @@ def test_rows_may_leave_out_their_last_empty_cells(tmp_path_factory, rows):
 
 
 def test_entities_are_decoded_before_a_list_is_split(write, facts):
-    path = write("a.csv", 'sku,tags,link\nR&amp;D,"Pots &amp;amp; Pans;Baker&#39;s",?a=1&copy=2\n')
+    path = write("a.csv", 'sku,tags,link\nR&amp;D,"Pots &amp;amp; Pans;<b>Baker&#39;s</b>",?a=1&copy=2\n')
     values = {value for _, _, value in facts(path, split={"tags": ";"})}
     assert values == {"Pots & Pans", "Baker's", "?a=1&copy=2"}
 
@@ -156,6 +156,12 @@ def test_a_workbooks_largest_sheet_is_the_table_unless_another_is_named(write, f
     assert facts(path, sheet="Notes") == {("1", "name", "Old")}
     with pytest.raises(UserError, match='no sheet "Sale"; it has Notes, Products'):
         facts(path, sheet="Sale")
+
+
+def test_a_workbook_with_a_stray_cell_far_away_is_refused(write, graph):
+    rows = [["sku", "name"], *[[]] * 9_999, [None] * 16_000 + ["x"]]
+    with pytest.raises(UserError, match="reaches to cell WQK10001"):
+        graph(write("a.xlsx", workbook({"Products": rows})))
 
 
 def test_a_log_may_be_a_workbook(write, log):

@@ -11,6 +11,8 @@ from clickalign.formats.records import parse_object
 from clickalign.formats.tables import from_base, per_distinct
 from clickalign.text.escapes import ENTITY, unescape_cell
 
+_INLINE_TAG = r"</?(?:b|i|u|em|strong|sup|sub|span)(?: \w+=[^<>]*)?>"
+
 
 def cells_of(rows: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
     """(_subject, column, value) for each filled cell, or for each item where a record has a list."""
@@ -38,7 +40,11 @@ def values_of(cells: pl.DataFrame, source: GraphSource, families: Families | Non
 
 
 def tidy(cell: pl.Expr, source: GraphSource) -> pl.Expr:
-    text = cell.str.replace_all(r"\s+", " ").str.strip_chars(" \u200b\ufeff")
+    text = (
+        cell.str.replace_all(_INLINE_TAG, "")
+        .str.replace_all(r"(?:[\s\x00]|<br ?/?>)+", " ")
+        .str.strip_chars(" \u200b\ufeff")
+    )
     text = from_base(text, source.base_url)
     return pl.when(~text.is_in(["", *source.missing])).then(text)
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-import clevercsv
 import polars as pl
 
 from clickalign.config.sources import Source
@@ -59,6 +58,8 @@ def _delimiter(lines: list[str]) -> str:
     filled = [line[:SNIFFED_CHARACTERS] for line in lines if line.strip()]
     if sum("\t" in line for line in filled) > len(filled) / 2:
         return "\t"
+    import clevercsv  # Slow to load, and the executors never sniff.
+
     dialect = clevercsv.Detector().detect("\n".join(filled[:20]), delimiters=[",", ";", "|", "\t"])
     return (dialect and dialect.delimiter) or ","
 

@@ -107,7 +107,7 @@ def open_table(
     sample = _first_rows(read(Share(block_bytes=HEAD_BYTES)))
     if not data_columns(sample):
         kind = "RSS item or Atom entry" if format == "feed" else f"{format} record"
-        raise UserError(f"{file} holds no {kind}. Export it again, or set the source's format.")
+        raise UserError(f"{file} holds no readable {kind}. Export it again, or set the source's format.")
     check_width(file, len(data_columns(sample)))
     return Table(str(file), sample, has_header, fixed_columns=format not in ("json", "feed")), read
 

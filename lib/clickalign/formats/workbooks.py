@@ -1,5 +1,6 @@
 """Excel workbooks. The table is the largest visible sheet, and every cell is text."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -7,12 +8,14 @@ import polars as pl
 
 from clickalign.config.sources import Source
 from clickalign.errors import UserError
-from clickalign.formats.files import Share
+from clickalign.formats.files import HEAD_BYTES, Share
 from clickalign.formats.header import SNIFFED_ROWS, Header, check_width, find_header
-from clickalign.formats.packed import opened, zip_entries
+from clickalign.formats.packed import members, opened
 from clickalign.storage import Location
 
 ROWS_IN_BATCH = 20_000
+MAX_CELLS = 100_000_000
+_EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
 
 
 def workbook_header(file: Location, source: Source) -> Header:
@@ -50,7 +53,7 @@ def _sheet(file: Location, name: str | None, changed: int | None) -> pl.DataFram
     """A sheet can only be read whole, and one command reads it several times."""
     import fastexcel
 
-    zip_entries(file)
+    _check_extent(file)
     try:
         with opened(file) as stream:
             book = fastexcel.read_excel(stream.read())
@@ -66,3 +69,16 @@ def _sheet(file: Location, name: str | None, changed: int | None) -> pl.DataFram
     except fastexcel.FastExcelError as error:
         cause = str(error).splitlines()[0]
         raise UserError(f"{file} cannot be read as a workbook: {cause}. Save it again as .xlsx.") from error
+
+
+def _check_extent(file: Location) -> None:
+    """A sheet takes memory for every cell up to its last, so one stray cell far away can exhaust it."""
+    for sheet in (member for member in members(file) if member.parent.name == "worksheets"):
+        with opened(sheet) as stream:
+            last = _EXTENT.search(stream.read(HEAD_BYTES))
+        width = last and sum((letter - 64) * 26**place for place, letter in enumerate(last[1][::-1]))
+        if last and width and width * int(last[2]) > MAX_CELLS:
+            raise UserError(
+                f"{file} has a sheet that reaches to cell {(last[1] + last[2]).decode()}, and the limit is "
+                f"{MAX_CELLS:,} cells. Delete what lies beyond the table, or save it as CSV."
+            )

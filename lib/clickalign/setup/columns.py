@@ -49,8 +49,9 @@ _UNSEARCHED = {
 _SHAPES = {
     "url": r"^(?:https?:/)?/\S*$|^\S+\.(?:jpe?g|png|webp|gif)$",
     "flag": r"(?i)^(?:true|false|yes|no|y|n|0|1)$",
-    "date": r"^(?:1[6-9]|20)\d\d(?:$|-\d\d?|\.0$)|^\d\d?[./ ]\w+[./ ](?:1[6-9]|20)\d\d|^\w+ \d\d?, \d{4}$",
-    "number": r"^-?(?:[A-Z]{0,3}[^\w\s]|[A-Z]{3} )?\s?\d[\d.,'\s]*(?:e[+-]?\d+|[^\w\s]|[A-Z]{3})?$"
+    "date": r"^(?:1[6-9]|20)\d\d(?:$|-\d\d?|[./]\d\d?[./]\d|\.0$)"
+    r"|^\d\d?[./ ]\w+[./ ](?:1[6-9]|20)\d\d|^\w+ \d\d?, \d{4}$",
+    "number": r"^-?(?:[A-Z]{0,3}[^\w\s]|[A-Z]{3} )?\s?\d[\d.,'\s]*(?:[eE][+-]?\d+|[^\w\s]|[A-Z]{3})?$"
     r"|^PT?\d[\dDTHMS]+$",
     "measure": r"^\d[\d.,]*\s?\p{L}{1,7}\.?$",
     "kind of row": r"(?i)^(?:simple|variable|variation|variant|primary|grouped|configurable|bundle|external"
