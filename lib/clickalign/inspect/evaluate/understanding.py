@@ -9,7 +9,7 @@ from clickalign.model.parser import Parse, Parser
 from clickalign.text.privacy import Privacy
 from clickalign.text.tokens import offsets_of, words_of
 
-SHOWN_GAPS = 15
+SHOWN_GAPS = 10
 
 
 class Understanding:

@@ -15,7 +15,7 @@ from clickalign.run.work import Work
 from clickalign.storage import Location
 
 CHANGE, RECORD = "change.json", "release.json"
-SHOWN_CHANGES = 15
+SHOWN_CHANGES = 10
 
 
 def compare(work: Work) -> None:
