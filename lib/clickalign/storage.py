@@ -29,9 +29,18 @@ known_fingerprints: dict[str, tuple[str, str]] = {}
 
 @cache
 def _remote(scheme: str, authority: str) -> pafs.FileSystem:
-    if scheme == "hdfs" and not authority:
-        return pafs.HadoopFileSystem("default", 0)
-    return pafs.FileSystem.from_uri(f"{'s3' if scheme == 's3a' else scheme}://{authority}/")[0]
+    try:
+        if scheme == "hdfs" and not authority:
+            return pafs.HadoopFileSystem("default", 0)
+        return pafs.FileSystem.from_uri(f"{'s3' if scheme == 's3a' else scheme}://{authority}/")[0]
+    except (OSError, ValueError) as error:
+        mend = (
+            "It needs Hadoop's client: set JAVA_HOME, HADOOP_HOME and CLASSPATH."
+            if scheme == "hdfs"
+            else "Check the bucket."
+        )
+        cause = str(error).partition("\n")[0]
+        raise UserError(f"{scheme}://{authority} cannot be opened: {cause}. {mend}") from error
 
 
 @dataclass(frozen=True, order=True)

@@ -9,7 +9,7 @@ from clickalign.run.runner import prepare
 
 PACKAGED = {"model", "evaluate"}
 TRAINED = {"tagger", "relations"} | PACKAGED
-LABELLED = {"label", "examples"} | TRAINED
+LABELLED = {"label", "samples", "examples"} | TRAINED
 MINED = {"mine", "align", "links", "quantities"} | LABELLED
 
 

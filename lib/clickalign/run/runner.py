@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -139,12 +138,8 @@ def run_stages(run: Run, out: Location, until: str | None = None) -> None:
     @cache
     def session() -> SparkSession:
         sources: list[Source] = [*run.config.graph, *run.config.clicks]
-        # Python would only wait for the JVM, so it makes MLflow ready meanwhile.
-        with ThreadPoolExecutor(1) as meanwhile:
-            meanwhile.submit(warm_up)
-            spark = start_spark(
-                run.config.spark, input_bytes(run.inputs), any(source.table for source in sources)
-            )
+        tables = any(source.table for source in sources)
+        spark = start_spark(run.config.spark, input_bytes(run.inputs), tables, meanwhile=warm_up)
         firsts = [Location(run.inputs[path][0][0]) for source in sources for path in source.path]
         require_shared(spark, [*notes(out), *firsts])
         return spark

@@ -69,6 +69,11 @@ def _client() -> Any:
 
     logging.getLogger("mlflow").setLevel(logging.ERROR)
     logging.getLogger("alembic").setLevel(logging.ERROR)
+    # MLflow would try such a file again and again, for minutes.
+    if (file := _uri().removeprefix("sqlite:///")) != _uri():
+        nearest = next(place for place in (Path(file), *Path(file).absolute().parents) if place.exists())
+        if not os.access(nearest, os.W_OK):
+            raise PermissionError(f"{file} cannot be written. Set MLFLOW_TRACKING_URI.")
     mlflow.set_tracking_uri(_uri())
     return mlflow.MlflowClient()
 

@@ -3,7 +3,8 @@
 import os
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -53,9 +54,17 @@ _ON_ONE_MACHINE = {
 }
 
 
-def start_spark(settings: SparkSettings, input_bytes: int = 0, tables: bool = False) -> SparkSession:
-    """The running session or a new one, set up for input of this size. With `tables`, it sees a Hive metastore."""
-    spark = SparkSession.getActiveSession() or _new_session(settings, input_bytes, tables)
+def start_spark(
+    settings: SparkSettings,
+    input_bytes: int = 0,
+    tables: bool = False,
+    meanwhile: Callable[[], None] = lambda: None,
+) -> SparkSession:
+    """The running session or a new one, set up for input of this size. With `tables`, it sees a Hive metastore.
+
+    `meanwhile` runs while Python would only wait for a new JVM. Its faults are passed over.
+    """
+    spark = SparkSession.getActiveSession() or _new_session(settings, input_bytes, tables, meanwhile)
     # Spark's default of 200 partitions is far too many for a laptop's log, and too few for a large one.
     key = "spark.sql.shuffle.partitions"
     if settings.partitions or not spark.sparkContext.getConf().contains(key):
@@ -63,7 +72,9 @@ def start_spark(settings: SparkSettings, input_bytes: int = 0, tables: bool = Fa
     return spark
 
 
-def _new_session(settings: SparkSettings, input_bytes: int, tables: bool) -> SparkSession:
+def _new_session(
+    settings: SparkSettings, input_bytes: int, tables: bool, meanwhile: Callable[[], None]
+) -> SparkSession:
     """In the JVM of spark-submit when that started this process, else in one whose output goes to a log.
 
     The config's settings overrule the site's spark-defaults.conf, and that overrules this module's.
@@ -80,7 +91,8 @@ def _new_session(settings: SparkSettings, input_bytes: int, tables: bool) -> Spa
     )
     builder = SparkSession.builder.appName("clickalign").config(map={**chosen, **beside(given, ours)})
     try:
-        with _child_output_logged() as log:
+        with _child_output_logged() as log, ThreadPoolExecutor(1) as helper:
+            helper.submit(meanwhile)
             spark = builder.getOrCreate()
     except (PySparkException, Py4JError) as error:
         unresolved = "unresolved dependency" in log.read_text(errors="replace")
