@@ -2,9 +2,11 @@
 
 import argparse
 import json
+import sys
 from typing import TYPE_CHECKING
 
 from clickalign.errors import UserError
+from clickalign.terminal import printable
 
 if TYPE_CHECKING:
     from clickalign.inspect.evaluate.queries import Queries
@@ -46,6 +48,11 @@ def main(arguments: argparse.Namespace) -> None:
         print(json.dumps({"sets": sets}))
     else:
         show(score_table(sets))
+    known = {parser.domain["center"]["name"], *parser.domain["relations"], *parser.domain["groups"]}
+    gold = [query for each in queries.sets.values() for query in each if "clicked" not in query]
+    if unknown := {name for query in gold for name in query["explicit"] + query["implicit"]} - known:
+        names = printable(", ".join(sorted(unknown)))
+        print(f"The model has no relation {names}, so those labels count as missed.", file=sys.stderr)
 
 
 def models_and_queries(models: list[str], arguments: argparse.Namespace) -> tuple[list["Parser"], "Queries"]:

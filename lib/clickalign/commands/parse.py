@@ -42,7 +42,11 @@ def _parse_table(arguments: argparse.Namespace) -> None:
     from clickalign.serve.batch import parse_table
 
     parse_table(
-        start_spark(SparkSettings()), arguments.table, arguments.model, arguments.out, arguments.column
+        start_spark(SparkSettings(), tables=True),
+        arguments.table,
+        arguments.model,
+        arguments.out,
+        arguments.column,
     )
     print(f"Wrote {arguments.out}")
 

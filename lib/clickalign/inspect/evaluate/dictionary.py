@@ -11,7 +11,7 @@ def dictionary_parse(query: str, parser: Parser) -> Parse:
     """Each name stands for its most popular value. Nothing that was learned from clicks is used."""
     lexicon, read = parser.lexicon, query[:MAX_QUERY_LENGTH]
     words, offsets = words_of(read), offsets_of(read)
-    slots, taken = [], set[int]()
+    slots, taken = list[Parse](), set[int]()
     for first, last, key in sorted(
         lexicon.mentions(words), key=lambda found: (found.first - found.last, found.first)
     ):

@@ -57,7 +57,7 @@ def score_parses(
 def top_relation(implicit: Any) -> str | None:
     """Of a parse's scores by relation, or of a list that has the best first."""
     return (
-        max(implicit, key=implicit.get, default=None)
+        max(implicit, key=implicit.__getitem__, default=None)
         if isinstance(implicit, dict)
         else next(iter(implicit), None)
     )

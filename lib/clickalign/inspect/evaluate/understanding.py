@@ -1,7 +1,7 @@
 """How much of a query a parse accounts for, and what traffic holds that none does."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from clickalign.inspect.evaluate.scores import measured, share
@@ -45,7 +45,7 @@ class Understanding:
 
     def gaps(self, parses: Sequence[Parse], weights: Sequence[float], privacy: Privacy) -> dict[str, Any]:
         """The commonest public words not understood and slots with no link, by their share of the searches."""
-        words, slots = Counter[Any](), Counter[Any]()
+        words, slots = defaultdict[str, float](float), defaultdict[tuple[str, str], float](float)
         examples: dict[str, str] = {}
         total = sum(weights)
         for parse, weight in sorted(zip(parses, weights, strict=True), key=lambda pair: -pair[1]):
@@ -64,10 +64,14 @@ class Understanding:
         return {
             "words": [
                 {"word": word, "percent": 100 * weight / total, "query": privacy.masked_text(examples[word])}
-                for word, weight in words.most_common(SHOWN_GAPS)
+                for word, weight in _commonest(words)
             ],
             "slots": [
                 {"slot": slot, "text": text, "percent": 100 * weight / total}
-                for (slot, text), weight in slots.most_common(SHOWN_GAPS)
+                for (slot, text), weight in _commonest(slots)
             ],
         }
+
+
+def _commonest(weights: Mapping[Any, float]) -> list[tuple[Any, float]]:
+    return sorted(weights.items(), key=lambda item: (-item[1], item[0]))[:SHOWN_GAPS]
