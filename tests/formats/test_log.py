@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from clickalign.config.sources import ClickSource
 from clickalign.errors import UserError
+from clickalign.formats.clicks import MAX_QUERY
 from clickalign.formats.delimited import Layout, read_delimited
 from clickalign.formats.files import Share
-from clickalign.formats.log import MAX_QUERY, click_readers
+from clickalign.formats.log import click_readers
 from clickalign.storage import Location
 
 PAGE = "https://shop.example/p/1"
@@ -65,14 +66,24 @@ def test_padding_with_nul_is_read_as_space(write, log):
 
 @pytest.mark.parametrize(
     ("cell", "clicks"),
-    [("1.234", 1234), ("1 234", 1234), ("12.0", 12), ("1e3", 1000), ("1.5", None), ("-1", None), ("", None)],
+    [
+        ("1.234", 1234),
+        ("1 234", 1234),
+        ("12.0", 12),
+        ("１２", 12),
+        ("1e3", 1000),
+        ("1.5", None),
+        ("-1", None),
+        ("", None),
+    ],
 )
 def test_counts_are_whole_numbers(write, log, cell, clicks):
     assert log(write("log.tsv", f"query\turl\tclicks\nq\t{PAGE}\t{cell}\n"))["clicks"].to_list() == [clicks]
 
 
 @pytest.mark.parametrize(
-    "cell", ["2025-03-14", "2025-03-14T23:10:00Z", "20250314", "14.03.2025", "3/14/2025", "1741950000000"]
+    "cell",
+    ["2025-03-14", "2025-03-14T23:10:00Z", "20250314", "14.03.2025", "3/14/2025", "1741950000000", "45730"],
 )
 def test_dates_that_can_be_read_one_way_need_no_format(write, log, cell):
     assert log(write("log.csv", f"query,url,date\nq,{PAGE},{cell}\n"))["date"][0] == date(2025, 3, 14)
@@ -157,12 +168,93 @@ def test_the_ubi_sample_gives_a_row_for_each_click(shared_data, log):
     queries = dict(
         sorted((each["query_id"], each["user_query"]) for each in records if each.get("user_query"))
     )
-    expected = Counter(
+    visits = {
         (
             record.get("user_query") or queries[record["query_id"]],
             record["event_attributes"]["object"]["object_id"],
+            record["client_id"],
+            str(record["timestamp"])[:10],
         )
         for record in records
         if record.get("action_name") == "click" and record["query_id"] in queries
+    }
+    assert Counter(log(path).select("query", "url").drop_nulls().rows()) == Counter(v[:2] for v in visits)
+
+
+def total(rows):
+    return rows["clicks"].sum()
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "clicks"),
+    [
+        ("event_type", ["click", "impression", "impression"], 1),
+        ("Action", ["result_view", "Product Clicked", "add_to_cart"], 1),
+        ("event", ["search_no_click", "select_item", "search"], 1),
+        ("kind", ["impression", "click", "impression"], 1),
+        ("is_click", ["0", "1", "0"], 1),
+        ("was_clicked", ["False", "True", "True"], 2),
+        ("clicked", ["no", "yes", "no"], 1),
+        ("Paid search clicks", ["0", "950", "2"], 952),
+        ("click_position", ["4", "7", "2"], 3),
+        ("event", ["tap", "tap", "tap"], 3),
+    ],
+)
+def test_impressions_are_not_clicks(write, log, header, cells, clicks):
+    rows = [("query", "sku", header), *(("boots", n, cell) for n, cell in enumerate(cells))]
+    assert total(log(write("log.csv", table(rows)))) == clicks
+
+
+@pytest.mark.parametrize(
+    ("content", "mend", "settings"),
+    [
+        ("query,sku,impressions\na,1,40\nb,2,7\n", "clicks.columns.clicks", {"columns": {"clicks": "none"}}),
+        (
+            "query,sku,Web clicks,App clicks\na,1,2,9\n",
+            "clicks.columns.clicks",
+            {"columns": {"clicks": "Web clicks"}},
+        ),
+        ("query,sku,event\na,1,E1\nb,2,E2\nc,3,E2\n", "clicks.actions", {"actions": "E2"}),
+    ],
+)
+def test_a_column_of_unclear_meaning_is_not_guessed(write, log, content, mend, settings):
+    path = write("log.csv", content)
+    with pytest.raises(UserError, match=mend):
+        log(path)
+    assert total(log(path, **settings)) == 2
+
+
+def test_a_visitor_counts_once_for_a_query_page_and_day(write, log):
+    rows = [
+        ("u1", "Boots", 1, "01"),
+        ("u1", "boots", 1, "01"),
+        ("u1", "boots", 2, "01"),
+        ("u1", "boots", 1, "02"),
+    ]
+    rows += [("u2", "boots", 1, "01"), ("", "boots", 1, "01"), ("anonymous", "boots", 1, "01")] * 2
+    content = table([("user_id", "query", "sku", "date"), *((*row[:3], f"2025-03-{row[3]}") for row in rows)])
+    path = write("log.csv", content)
+    assert total(log(path)) == 8
+    assert total(log(path, columns={"visitor": "none"})) == 10
+
+
+def test_a_repeated_file_or_counted_row_counts_once(write, log, tmp_path):
+    first = "date,query,sku,device,clicks,ctr\n2025-03-01,a,1,tv,5,0.5\n2025-03-02,a,1,tv,3,0.25\n"
+    write("a.csv", first)
+    write("a (1).csv", first)
+    write(
+        "b.tsv",
+        "Query\tSKU\tClicks\tDate\tDevice\na\t1\t3\t02.03.2025\ttv\n" + "a\t1\t3\t02.03.2025\tpc\n" * 2,
     )
-    assert Counter(log(path).select("query", "url").drop_nulls().rows()) == expected
+    assert total(log(tmp_path / "*.?sv")) == 5 + 3 + 3 + 3
+
+
+def test_a_query_is_decoded(write, log):
+    rows = log(write("log.csv", "query,sku\ncaf%C3%A9+table,1\n100%cotton,1\n"))
+    assert rows["query"].to_list() == ["café table", "100%cotton"]
+
+
+@pytest.mark.parametrize("mark", [{"is_anonymized_query": True}, {}])
+def test_a_query_column_may_show_only_late_in_json(write, log, mark):
+    hidden = {"url": PAGE, "clicks": 1, "data_date": "2025-03-01"} | mark
+    assert total(log(write("log.json", [hidden] * 3_000 + [hidden | {"query": "boots"}] * 2))) == 2

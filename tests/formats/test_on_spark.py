@@ -5,23 +5,21 @@ from collections import Counter
 import pytest
 
 from clickalign.config.domain import Domain
-from clickalign.config.sources import ClickSource, GraphSource
+from clickalign.config.sources import GraphSource
 from clickalign.errors import UserError
 from clickalign.pipeline.catalog.schema import discover_relations
 from clickalign.pipeline.catalog.triples import read_triples
-from clickalign.pipeline.ingest.clicks import read_clicks
 from clickalign.pipeline.spark.batches import collect_rows
-from clickalign.setup.sample import sample_clicks, sample_graph
+from clickalign.setup.sample import sample_graph
 
 DOMAIN = Domain(center={"name": "book", "type": "s:Book"}, types=["rdf:type"])
-EVENT = {"action_name": "click", "client_id": "c1", "event_attributes": {"object": {"object_id": "b1"}}}
 
 
 def rows(frame, *columns):
     return Counter(frame.select(*columns).rows())
 
 
-def test_several_sources_feed_one_graph_and_one_log(spark, write):
+def test_several_sources_feed_one_graph(spark, write):
     books = [{"id": f"b{n}", "name": f"Book {n}", "by": "a1", "isbn": f"978030640615{n}"} for n in range(2)]
     rename = {"name": "s:name", "by": "s:author"}
     table = {"id": "id", "links": "by", "rename": rename}
@@ -37,20 +35,6 @@ def test_several_sources_feed_one_graph_and_one_log(spark, write):
     assert rows(collect_rows(triples), *columns) == rows(local.rows, *columns)
     assert ("b1", "sequel", "b0", False, None) in rows(local.rows, *columns)
     assert set(discover_relations(triples, DOMAIN, "en").relations) == {"author", "genre", "sequel"}
-
-    searches = write("searches.jsonl", [{"query_id": "q1", "user_query": "ann lee", "client_id": "c1"}])
-    events = write("events.jsonl", [EVENT | {"query_id": "q1"}, EVENT | {"query_id": "lost"}])
-    typed = write("log.csv", "query,sku\n978-0306406150,b0\n4155550134,b0\n")
-    source = ClickSource(path=[searches, events, typed])
-    columns = ("query", "url", "clicks", "dropped")
-    expected = [
-        ("ann lee", "b1", 1, None),
-        (None, None, None, "no query"),
-        ("978-0306406150", "b0", 1, None),
-        (None, None, None, "private: phone or card number"),
-    ]
-    assert rows(collect_rows(read_clicks(spark, [source], triples)), *columns) == Counter(expected)
-    assert rows(sample_clicks([source], local.good).rows, *columns) == Counter(expected)
 
 
 def test_a_missing_spark_table_is_named(spark):

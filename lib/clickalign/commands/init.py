@@ -33,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> None:
     from clickalign.config.loading import built_in, load_sources, parse_overrides
+    from clickalign.formats.joined import as_listed
     from clickalign.setup.domain_draft import Hints
     from clickalign.setup.draft import draft_config
     from clickalign.setup.sample import entity_names, entity_urls
@@ -53,7 +54,7 @@ def main(arguments: argparse.Namespace) -> None:
         raise UserError(f"{out} cannot be written: {error.strerror}.") from error
 
     entities = entity_names(draft.triples, domain)
-    reached = draft.clicked.is_in(entity_urls(draft.triples, domain, entities["entity"]).implode()).sum()
+    reached = as_listed(draft.clicked, entity_urls(draft.triples, domain, entities["entity"])).count()
     reasons: dict[str, list[str]] = {}
     for column, reason in draft.left_out.items():
         reasons.setdefault(reason, []).append(column)

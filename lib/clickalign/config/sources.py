@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from clickalign.config.base import InputPaths, Settings, Strings
 
 TableFormat = Literal["csv", "json", "parquet", "xlsx", "feed"]
+RecordFormat = Literal["ubi", "retail", "ga4", "algolia", "search-console"]
 GraphFormat = Literal["ntriples", "turtle", "wikidata", "html", "warc", "jsonld"]
 
 
@@ -74,11 +75,15 @@ class ClickColumns(Settings):
     url: str | None = Field(default=None, description="The clicked URL or catalog id.")
     clicks: str | None = Field(default=None, description='"none" counts each row as one click.')
     date: str | None = Field(default=None, description='"none" leaves the dates out.')
+    event: str | None = Field(
+        default=None, description='Tells clicks from impressions; "none" if all are clicks.'
+    )
+    visitor: str | None = Field(default=None, description='"none" counts a visitor\'s every click.')
 
 
 class ClickSource(Source):
-    format: TableFormat | Literal["ubi"] | None = Field(default=None, description="Default: from the file.")
+    format: TableFormat | RecordFormat | None = Field(default=None, description="Default: from the file.")
     base_url: str | None = Field(default=None, description='What URLs that begin with "/" start from.')
     columns: ClickColumns = ClickColumns()
     date_format: str | None = Field(default=None, description="As for strptime, such as %d/%m/%Y.")
-    actions: Strings = Field(default=["click"], description="The UBI actions that count as a click.")
+    actions: Strings = Field(default=[], description="The events that are clicks. Default: the usual ones.")

@@ -100,11 +100,7 @@ def format_of(file: Location, source: Source) -> str:
         return "wikidata"
     if re.search(r'"@(context|graph)"\s*:', start):
         return "jsonld"
-    ubi = '"query_id"' in start and re.search(r'"(action_name|query_attributes|query_response_\w+)"', start)
-    searches = (
-        '"query_id"' in start and '"user_query"' in start and not re.search(r'"(url|page|clicks)"', start)
-    )
-    return "ubi" if ubi or searches else "json"
+    return "json"
 
 
 def _decoded(file: Location, encoding: str, size: int) -> Iterator[str]:

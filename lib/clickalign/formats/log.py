@@ -1,120 +1,134 @@
-"""A click log's rows, checked and cleaned. Nothing here needs Spark."""
+"""A click log's files, each with the way to read its clicks. Nothing here needs Spark."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import polars as pl
+import pyarrow.parquet as pq
 
 from clickalign.config.sources import ClickColumns, ClickSource
 from clickalign.errors import UserError
-from clickalign.formats.files import TABLES, Reader, files_of, format_of
-from clickalign.formats.log_columns import click_columns
-from clickalign.formats.log_values import count_of, date_format_of, date_of
-from clickalign.formats.privacy import EMAIL, HOLDS_EMAIL, private_numbers
-from clickalign.formats.tables import Converter, Table, first_value, from_base, open_table, per_distinct
-from clickalign.formats.ubi import read_ubi
+from clickalign.formats import search_console
+from clickalign.formats.algolia import ALGOLIA
+from clickalign.formats.clicks import NOT_A_CLICK, RATIOS, clean_clicks
+from clickalign.formats.files import TABLES, Reader, Share, files_of, format_of, head
+from clickalign.formats.ga4 import GA4
+from clickalign.formats.log_columns import CLICK_EVENT, NO_CLICK_EVENT, log_columns, usual_column
+from clickalign.formats.log_values import date_format_of
+from clickalign.formats.records import RECORDS_IN_BATCH, Record, read_records
+from clickalign.formats.retail import RETAIL
+from clickalign.formats.tables import SAMPLE_ROWS, Converter, Table, first_value, open_table, plain_name
+from clickalign.formats.ubi import UBI
 from clickalign.storage import Location
-from clickalign.text.tokens import normalise
-from clickalign.text.urls import canonical_url
 
-MAX_QUERY = 300
-MAX_URL = 2_000
-CLICK_COLUMNS = pl.Schema(
-    {
-        "query": pl.String,
-        "text": pl.String,
-        "url": pl.String,
-        "clicks": pl.Int64,
-        "date": pl.Date,
-        "number": pl.String,
-        "place": pl.String,
-        "dropped": pl.String,
-    }
-)
-"""`number` is what makes the query private, unless it is one of the catalog's codes."""
+Rows = Callable[[Share], Iterator[pl.DataFrame]]
+_EVENT_FORMATS = {"ubi": UBI, "ga4": GA4, "retail": RETAIL, "algolia": ALGOLIA}
+_MARKS = {name: each.marks for name, each in _EVENT_FORMATS.items()} | {
+    "search-console": search_console.MARKS
+}
+RECORD_FORMATS: dict[str, Callable[[Iterable[Record], ClickSource], pl.DataFrame]] = {
+    **{name: each.clicks for name, each in _EVENT_FORMATS.items()},
+    "search-console": search_console.search_console_clicks,
+}
+# JSON leaves out empty fields, so the first records may not show the query's.
+BLOCKS_TO_FIND_QUERY = 8
 
 
 def click_readers(source: ClickSource) -> Iterator[Reader]:
-    """For the source's tables. Its UBI files have `ubi_readers`."""
-    return (_reader(file, format, source) for file, format in _formats(source) if format != "ubi")
+    return (click_reader(file, source) for file in files_of(source))
 
 
-def ubi_readers(source: ClickSource) -> Iterator[Reader]:
-    return (
-        Reader(file, partial(read_ubi, file, source)) for file, format in _formats(source) if format == "ubi"
-    )
-
-
-def ubi_clicks(events: pl.DataFrame) -> pl.DataFrame:
-    """The clicks of UBI events that have been given their queries."""
-    clicks = clean_clicks(events, ClickColumns(query="query", url="url", date="date"), None, None)
-    return clicks.with_columns(events["file"])
-
-
-def log_tables(source: ClickSource) -> Iterator[Table]:
-    return (open_table(file, format, source)[0] for file, format in _formats(source) if format in TABLES)
-
-
-def _formats(source: ClickSource) -> Iterator[tuple[Location, str]]:
-    return ((file, source.format or format_of(file, source)) for file in files_of(source))
-
-
-def _reader(file: Location, format: str, source: ClickSource) -> Reader:
-    if format not in TABLES:
-        raise UserError(f"{file} looks like a catalog ({format}), not a click log. List it under graph.")
-    table, rows = open_table(file, format, source)
+def click_reader(file: Location, source: ClickSource) -> Reader:
+    format = log_format(file, source)
+    if format in RECORD_FORMATS:
+        clicks = partial(RECORD_FORMATS[format], source=source.model_copy(update={"path": [str(file)]}))
+        return Reader(file, lambda share: map(clicks, _records(file, source, share)))
+    table, rows = open_log(file, format, source)
     convert = click_converter(table, source)
     return Reader(file, lambda share: map(convert, rows(share)))
 
 
+def log_tables(source: ClickSource) -> Iterator[Table]:
+    formats = ((file, log_format(file, source)) for file in files_of(source))
+    return (open_log(file, format, source)[0] for file, format in formats if format in TABLES)
+
+
+def log_format(file: Location, source: ClickSource) -> str:
+    format = source.format or format_of(file, source)
+    if format not in (*TABLES, *RECORD_FORMATS):
+        raise UserError(f"{file} looks like a catalog ({format}), not a click log. List it under graph.")
+    if source.format is None and format == "json":
+        return format_shown_by(head(file, source.encoding)) or format
+    if source.format is None and format == "parquet" and file.name.endswith(".parquet"):
+        return format_of_columns(open_table(file, format, source)[0].columns) or format
+    return format
+
+
+def format_shown_by(start: str) -> str | None:
+    return next((name for name, marks in _MARKS.items() if re.search(marks, start)), None)
+
+
+def format_of_columns(columns: Iterable[str]) -> str | None:
+    """For Parquet and Spark's tables. Those that an export has flattened are plain tables."""
+    found = format_shown_by(" ".join(f'"{name.partition(".")[0]}":' for name in columns))
+    return found if found in ("ga4", "retail") else None
+
+
+def _records(file: Location, source: ClickSource, share: Share) -> Iterator[Iterable[Record]]:
+    if not file.name.endswith(".parquet"):
+        yield from read_records(file, source.encoding, share)
+    elif share.index == 0:
+        with pq.ParquetFile(file.path, filesystem=file.filesystem) as parquet:
+            for number, batch in enumerate(parquet.iter_batches(RECORDS_IN_BATCH)):
+                rows = enumerate(batch.to_pylist(), number * RECORDS_IN_BATCH + 1)
+                yield [(f"row {row}", record) for row, record in rows]
+
+
+def open_log(file: Location, format: str, source: ClickSource) -> tuple[Table, Rows]:
+    table, rows = open_table(file, format, source)
+
+    def has_query(table: Table) -> bool:
+        return bool(
+            table.find(source.columns.query) if source.columns.query else usual_column(table, "query")
+        )
+
+    if table.fixed_columns or has_query(table):
+        return table, rows
+    if table.find("is_anonymized_query"):
+        return replace(table, sample=table.sample.with_columns(query=pl.lit(None, pl.String))), rows
+    later = (
+        replace(table, sample=frame.tail(SAMPLE_ROWS))
+        for frame in islice(rows(Share()), BLOCKS_TO_FIND_QUERY)
+    )
+    return next(filter(has_query, later), table), rows
+
+
 def click_converter(table: Table, source: ClickSource) -> Converter:
     """Settles the columns and the date format, and gives the function from rows to clicks."""
-    columns, screen = click_columns(table, source.columns), table.screen(source)
+    columns, screen = log_columns(table, source), table.screen(source)
     date_format = source.date_format
     if columns.date and not date_format:
         date_format = date_format_of(table.cells(columns.date), table.name)
-    convert = partial(clean_clicks, columns=columns, date_format=date_format, base_url=source.base_url)
-    return lambda rows: convert(screen(rows))
-
-
-def clean_clicks(
-    rows: pl.DataFrame, columns: ClickColumns, date_format: str | None, base_url: str | None
-) -> pl.DataFrame:
-    """Only the four named columns are read, so user, client and session ids go no further."""
-    absent = {"clicks": pl.lit("1"), "date": pl.lit(None, pl.String)}
-    cells = rows.select(
-        place="_place",
-        dropped="_dropped",
-        **{role: first_value(rows, name) if name else absent[role] for role, name in columns},
+    return lambda rows: clean_clicks(
+        _only_clicks(screen(rows), columns, source), columns, date_format, source.base_url
     )
-    query, url = pl.col("query"), pl.col("url")
-    cells = cells.with_columns(from_base(url, base_url))
-    days = cells.select(pl.col("date").unique()).with_columns(day=date_of(pl.col("date"), date_format))
-    cells = cells.join(days, on="date", how="left", maintain_order="left").with_columns(
-        text=per_distinct(cells["query"].str.head(MAX_QUERY), normalise),
-        url=per_distinct(cells["url"].str.head(MAX_URL + 1), canonical_url),
-        long_url=url.str.len_chars() > MAX_URL,
-        clicks=count_of(pl.col("clicks")),
-        number=private_numbers(cells["query"].str.head(MAX_QUERY)),
-    )
-    faults = {
-        "malformed: clicks is not a whole number": pl.col("clicks").is_null(),
-        "malformed: unreadable date": pl.col("day").is_null() & (pl.col("date").str.strip_chars() != ""),
-        "no query": query.fill_null("").str.strip_chars() == "",
-        "no click": (pl.col("clicks") == 0) | url.fill_null("").is_in(["", "\\N", "NULL"]),
-        "query too long": query.str.len_chars() > MAX_QUERY,
-        "URL too long": pl.col("long_url"),
-        HOLDS_EMAIL: query.str.contains(EMAIL) | url.str.contains(EMAIL),
-        "query has no word": pl.col("text") == "",
-    }
-    reasons = (pl.when(test).then(pl.lit(reason)) for reason, test in faults.items())
-    judged = cells.with_columns(dropped=pl.coalesce("dropped", *reasons), date="day")
-    return emptied(judged)
 
 
-def emptied(clicks: pl.DataFrame) -> pl.DataFrame:
-    """Dropped rows keep only their place and reason."""
-    good = pl.col("dropped").is_null()
-    return clicks.select(
-        name if name in ("place", "dropped") else pl.when(good).then(name) for name in CLICK_COLUMNS
-    )
+def used_columns(table: Table, source: ClickSource) -> list[str]:
+    """A counted and dated row is told from its repeats by all its cells."""
+    columns = log_columns(table, source)
+    named = {name for _, name in columns} | {table.find(name) for name in source.where}
+    telling = bool(columns.clicks and columns.date)
+    return [name for name in table.columns if name in named or (telling and plain_name(name) not in RATIOS)]
+
+
+def _only_clicks(rows: pl.DataFrame, columns: ClickColumns, source: ClickSource) -> pl.DataFrame:
+    if not columns.event:
+        return rows
+    event = first_value(rows, columns.event).fill_null("").str.strip_chars()
+    usual = event.str.contains(CLICK_EVENT) & ~event.str.contains(NO_CLICK_EVENT)
+    is_click = event.is_in(source.actions) if source.actions else usual
+    return rows.with_columns(_dropped=pl.coalesce("_dropped", pl.when(~is_click).then(pl.lit(NOT_A_CLICK))))

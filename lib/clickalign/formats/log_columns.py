@@ -1,9 +1,18 @@
-"""Which columns of a click log hold the query, the page, the count and the date."""
+"""Which columns of a click log hold the query, the page, the count, the date, the event and the visitor."""
 
-from clickalign.config.sources import ClickColumns
+import re
+
+import polars as pl
+
+from clickalign.config.sources import ClickColumns, ClickSource
 from clickalign.errors import UserError
+from clickalign.formats.log_values import count_of
 from clickalign.formats.tables import Table
 
+_VISITOR_NAMES = (
+    "visitor_id visitor user_pseudo_id anonymous_id anon_id client_id user_token cookie_id device_id "
+    "user_id user session_id session customer_id"
+)
 # Each role's usual names, in ranks. Two columns of the same rank are ambiguous.
 _USUAL_NAMES = {
     "query": [
@@ -28,7 +37,26 @@ _USUAL_NAMES = {
         "data_date day event_date datum fecha",
         "timestamp ts time datetime query_time event_time created_at",
     ],
+    "event": [
+        "is_click is_clicked was_clicked has_click has_clicked click_flag",
+        "event_type interaction_type action_type",
+        "event_name action_name",
+        "event action interaction",
+    ],
+    # A log may have several, and the one that most rows fill comes first.
+    "visitor": _VISITOR_NAMES.split(),
 }
+CLICK_EVENT = (
+    r"(?i)^(?:1|true|yes|y|t|select[\W_]?(?:item|content)|klick|clic)$|click(?:s|ed|through)?(?:$|[\W_])"
+)
+NO_CLICK_EVENT = (
+    r"(?i)^(?:0|false|no|n|f)$|(?:^|[\W_])(?:no|not|non|zero|un)[\W_]?click|impression|view|shown|display"
+)
+_OTHER_EVENT = r"(?i)search|cart|purchase|order|checkout|conversion|hover|scroll"
+_CLICK_WORD = re.compile(r"(?<![a-z])(?:[CcKk]li(?:ck|c)(?:s|ed)?)(?![a-z])|Click(?:s|ed)?(?![a-z])|CLICK")
+_NO_COUNT = re.compile(
+    r"rate|through|thru|cost|per|share|%|pos|rank|index|time|date|id$|_at$|diff|prev", re.IGNORECASE
+)
 _SHAPES = {
     "url": r"(?i)^\s*https?://",
     "date": r"^\s*(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{4})",
@@ -38,20 +66,74 @@ _SHAPES = {
 
 
 def click_columns(table: Table, given: ClickColumns) -> ClickColumns:
-    """The table's own names for the roles. `clicks` and `date` may have none."""
+    """The table's own names for the roles. All but `query` and `url` may have none."""
     by_content = {} if table.has_header or (given.query and given.url) else _by_content(table)
     found: dict[str, str | None] = {}
     for role, name in given:
-        setting = f"clicks.columns.{role}"
+        setting, required = f"clicks.columns.{role}", role in ("query", "url")
         if name:
-            found[role] = (
-                None if name == "none" and role in ("clicks", "date") else table.require(name, setting)
-            )
+            found[role] = None if name == "none" and not required else table.require(name, setting)
         else:
-            found[role] = by_content.get(role) or usual_column(table, role)
-        if found[role] is None and role in ("query", "url"):
+            usual = by_content.get(role) or usual_column(table, role)
+            found[role] = None if usual in (*found.values(), *dict(given).values()) else usual
+        if found[role] is None and required:
             table.require(role, setting + ", and clicks.header to false if the first row is data")
+    if not given.event and not found["event"]:
+        found["event"] = _event_column(table, found)
+    if not given.clicks and not found["clicks"]:
+        found["clicks"] = _count_column(table, found)
     return ClickColumns(**found)
+
+
+def log_columns(table: Table, source: ClickSource) -> ClickColumns:
+    """As `click_columns`, with the event column checked against its cells, `where` and `actions`."""
+    columns = click_columns(table, source.columns)
+    if not columns.event:
+        return columns
+    if not source.columns.event and columns.event in map(table.find, source.where):
+        return columns.model_copy(update={"event": None})
+    cells = table.cells(columns.event)
+    is_known = cells.str.contains(f"{CLICK_EVENT}|{NO_CLICK_EVENT}|{_OTHER_EVENT}").any()
+    if source.actions or is_known:
+        return columns
+    if source.columns.event or cells.n_unique() > 1:
+        raise UserError(
+            f'In {table.name}, no value of "{columns.event}" is known to mean a click. '
+            "List those that do under clicks.actions, or set clicks.columns.event to none if every row is a click."
+        )
+    return columns.model_copy(update={"event": None})
+
+
+def _event_column(table: Table, found: dict[str, str | None]) -> str | None:
+    """A column of any name whose cells say "click" or "impression"."""
+    for column in table.columns:
+        cells = table.cells(column)
+        if (
+            column not in found.values()
+            and cells.str.contains(r"(?i)^(click|impression)s?$").sum() > len(cells) / 2
+        ):
+            return column
+    return None
+
+
+def _count_column(table: Table, found: dict[str, str | None]) -> str | None:
+    """A count under a longer name, such as "Organic Google Search clicks"."""
+    free = [column for column in table.columns if column not in found.values()]
+    named = [column for column in free if _CLICK_WORD.search(column) and not _NO_COUNT.search(column)]
+    counts = [column for column in named if _holds_counts(table.cells(column))]
+    if len(counts) == 1:
+        return counts[0]
+    shown = [] if found["event"] else [column for column in free if "impression" in column.lower()]
+    if doubtful := counts or [c for c in shown if not _NO_COUNT.search(c) and _holds_counts(table.cells(c))]:
+        raise UserError(
+            f"{table.name} has {' and '.join(doubtful)}, and it is unclear what counts its clicks. "
+            "Set clicks.columns.clicks, to none if each row is one click."
+        )
+    return None
+
+
+def _holds_counts(cells: pl.Series) -> bool:
+    return cells.to_frame("cell").select(count_of(pl.col("cell")).count()).item() > len(cells) / 2
 
 
 def usual_column(table: Table, role: str) -> str | None:

@@ -27,12 +27,19 @@ _OPEN_FORMATS = [
     "%d.%m.%y",
     "%d-%b-%y",
 ]
+# The number that spreadsheets give to 1 January 1970.
+_SPREADSHEET_EPOCH = 25_569
 MAX_CLICKS = 10**12
 
 
 def count_of(cell: pl.Expr) -> pl.Expr:
     """A whole number, else null. Counts have no fractions, so "1,234" and "1.234" are both 1234."""
-    text = cell.str.strip_chars().str.to_lowercase().replace({"true": "1", "false": "0"})
+    text = (
+        cell.str.normalize("NFKC")
+        .str.strip_chars()
+        .str.to_lowercase()
+        .replace({"true": "1", "false": "0", "yes": "1", "no": "0"})
+    )
     ungrouped = text.str.replace(r"[.,]00?$", "").str.replace_all(r"\D", "")
     number = pl.when(text.str.contains(_GROUPED)).then(ungrouped).otherwise(text.str.replace(",", "."))
     number = number.cast(pl.Float64, strict=False)
@@ -41,12 +48,16 @@ def count_of(cell: pl.Expr) -> pl.Expr:
 
 def date_of(cell: pl.Expr, format: str | None) -> pl.Expr:
     """The day, else null. Forms that can be read only one way need no `format`."""
-    text = cell.str.strip_chars()
+    text = cell.str.normalize("NFKC").str.strip_chars()
+    serial = text.str.extract(r"^([345]\d{4})(?:[.,]\d+)?$").cast(pl.Int32, strict=False) - _SPREADSHEET_EPOCH
     seconds = text.str.extract(r"^(\d{10})(?:\d{3}){0,3}(?:\.\d+)?$").cast(pl.Int64, strict=False)
     day = text.str.replace(_TIME, "")
     stated = [_parsed(text, format), _parsed(day, format)] if format else []
     return pl.coalesce(
-        *stated, *(_parsed(day, form) for form in _SURE_FORMATS), pl.from_epoch(seconds).dt.date()
+        *stated,
+        *(_parsed(day, form) for form in _SURE_FORMATS),
+        pl.from_epoch(seconds).dt.date(),
+        serial.cast(pl.Date),
     )
 
 

@@ -15,6 +15,7 @@ from clickalign.storage import Location
 
 NOT_JSON = "malformed: not a JSON object"
 TOO_DEEP = "malformed: nested too deeply"
+NO_RECORD = r"^[\s\[\]\x1a]*$"
 MAX_DEPTH = 50
 RECORDS_IN_BATCH = 10_000
 # Numbers stay as written, so that a long id keeps its digits.
@@ -46,15 +47,17 @@ def read_records(
     """The share's records, in batches. A line whose `text` fails `keep` is counted and not parsed."""
     if has_record_lines(file, encoding):
         for lines in line_blocks(file, encoding, share):
-            filled = lines.filter(~pl.col("text").str.contains(r"^[\s\[\]\x1a]*$"))
-            rows = filled.with_columns(
-                fault=pl.when(keep).then(line_fault()).otherwise(pl.lit(OUTSIDE))
-            ).iter_rows()
-            yield ((f"line {line}", fault or parse_object(text)) for line, text, fault in rows)
+            yield records_of_lines(lines, keep)
     elif share.index == 0:
         numbered = enumerate(_document_records(file, encoding), 1)
         while batch := list(islice(numbered, RECORDS_IN_BATCH)):
             yield [(f"record {n}", item if isinstance(item, dict) else NOT_JSON) for n, item in batch]
+
+
+def records_of_lines(lines: pl.DataFrame, keep: pl.Expr | bool = True) -> Iterable[Record]:
+    filled = lines.filter(~pl.col("text").str.contains(NO_RECORD))
+    rows = filled.select("line", "text", fault=pl.when(keep).then(line_fault()).otherwise(pl.lit(OUTSIDE)))
+    return ((f"line {line}", fault or parse_object(text)) for line, text, fault in rows.iter_rows())
 
 
 def _document_records(file: Location, encoding: str) -> Iterator[Any]:
@@ -71,7 +74,7 @@ def _document_records(file: Location, encoding: str) -> Iterator[Any]:
 
 def _unwrapped(document: Any) -> list[Any]:
     """An API's answer holds its records in one list, as in {"total": 2, "products": [...]}."""
-    if not isinstance(document, dict) or "@context" in document:
+    if not isinstance(document, dict) or document.keys() & {"@context", "eventType", "event_name", "queryID"}:
         return [document]
     lists = [value for value in document.values() if isinstance(value, list)]
     return lists[0] if len(lists) == 1 and all(isinstance(item, dict) for item in lists[0]) else [document]

@@ -7,9 +7,10 @@ from pathlib import PurePosixPath
 import polars as pl
 
 from clickalign.config.settings import Config
+from clickalign.formats.joined import as_listed, shown_pages
 from clickalign.formats.labelled import read_labelled
 from clickalign.formats.log import log_tables
-from clickalign.formats.log_columns import click_columns
+from clickalign.formats.log_columns import log_columns
 from clickalign.setup.preflight import FILES_TRIED
 from clickalign.setup.sample import Sample, entity_names, entity_urls, follow, sample_clicks, sample_graph
 from clickalign.setup.survey import survey_of
@@ -104,7 +105,11 @@ class Checkup:
 
     def _columns(self) -> Iterator[str]:
         found = (
-            ", ".join(f"{role}: {name or 'none'}" for role, name in click_columns(table, source.columns))
+            ", ".join(
+                f"{role}: {name or 'none'}"
+                for role, name in log_columns(table, source)
+                if name or role in ("clicks", "date")
+            )
             for source in self.config.clicks
             for table in islice(log_tables(source), FILES_TRIED)
         )
@@ -117,7 +122,7 @@ class Checkup:
                 self.faults.append("The click log has no usable row. Check clicks.columns.")
             return
         pages = entity_urls(self.triples, self.domain, self.entities["entity"])
-        missed = clicks.filter(~pl.col("url").is_in(pages.implode()))
+        missed = clicks.filter(as_listed(clicks["url"], pages).is_null())
         total, reached = int(clicks["clicks"].sum()), len(clicks) - len(missed)
         dates = clicks["date"].drop_nulls().cast(pl.String).sort()
         yield f"  {total:,} clicks, {clicks['text'].n_unique():,} queries" + (
@@ -130,7 +135,7 @@ class Checkup:
         shown = missed.filter(pl.col("clicks").sum().over("text") >= self.config.min_clicks)
         if len(shown):
             yield "  The most clicked of the rest, which only the seed walk can reach:"
-            yield from _unreached(shown)
+            yield from _unreached(shown, self.config.privacy.min_searches)
         if not reached and len(pages):
             listed = follow(self.triples, self.domain, self.domain.urls)
             if self.complete and self.log.whole and len(listed) and "graph_urls" in self.config.mine.sources:
@@ -141,11 +146,14 @@ class Checkup:
             yield "  If they should match, set domain.urls, or the catalog's id, urls or base_url."
 
 
-def _unreached(clicks: pl.DataFrame) -> Iterator[str]:
-    """No more than two for one site, so that the examples show each kind of miss."""
-    pairs = (
-        clicks.group_by("query", "url").agg(pl.sum("clicks")).sort("clicks", "query", "url", descending=True)
+def _unreached(clicks: pl.DataFrame, min_clicks: int) -> Iterator[str]:
+    """No more than two for one site, so that the examples show each kind of miss. Nothing rare is shown."""
+    pairs = clicks.group_by("query", "url").agg(pl.sum("clicks"))
+    pairs = pairs.with_columns(
+        query=pl.when(pl.col("clicks") >= min_clicks).then("query").otherwise(pl.lit("(rare queries)")),
+        url=shown_pages(pairs, min_clicks),
     )
+    pairs = pairs.group_by("query", "url").sum().sort("clicks", "query", "url", descending=True)
     pairs = pairs.unique("url", keep="first", maintain_order=True)
     varied = pairs.filter(pl.int_range(pl.len()).over(pl.col("url").str.extract(r"^([^/]*/[^/]*)/")) < 2)
     for query, url, count in varied.head(UNREACHED_EXAMPLES).iter_rows():

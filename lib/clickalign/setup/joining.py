@@ -6,6 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from clickalign.formats.tables import Table, per_distinct
+from clickalign.text.pages import PageRule
 from clickalign.text.urls import canonical_url
 
 _URL_PART = re.compile(r"(?<=[/=])[^/?&=#]+?(?=(?:\.html?|\.php)?(?:[/?&#]|$))")
@@ -29,7 +30,12 @@ def clicked_key(triples: pl.DataFrame, name: str, clicked: pl.Series) -> Key | N
     values = triples.filter("literal").select("predicate", part="object").unique()
     values = values.filter(pl.len().over("predicate") >= len(values.filter(predicate=name)) / 2)
     values = values.with_columns(part=per_distinct(values["part"], canonical_url))
-    pages = clicked.unique()
+    # Nothing yet says which parameters count, so each page is tried with them and without.
+    rule = PageRule()
+    pages = pl.Series(
+        sorted({page for url in clicked.unique() for page in (rule.unlisted(url), rule.candidates(url)[-1])}),
+        dtype=pl.String,
+    )
     forms = [(page, "{}") for page in pages] + [
         (part[0], f"{'' if page[0] == '/' else 'https://'}{page[: part.start()]}{{}}{page[part.end() :]}")
         for page in pages
@@ -59,7 +65,8 @@ def site_of(relative: pl.Series, absolute: pl.Series) -> str | None:
     if paths.is_empty():
         return None
     pages = per_distinct(absolute.filter(absolute.str.contains(r"^\S+/")).unique(), canonical_url)
-    parts = pages.str.extract_groups(r"^(?P<host>[^/]+)(?P<path>/.*)").struct.unnest()
+    parts = pages.str.extract_groups(r"^(?P<host>[^/]+)(?P<path>/[^?]*)").struct.unnest()
+    paths = paths.str.split("?").list.first()
     hosts = parts.filter(("host" + pl.col("path")).is_in(paths.implode()))["host"].mode().sort()
     return f"https://{hosts[0]}" if len(hosts) else None
 

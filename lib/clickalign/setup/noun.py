@@ -9,6 +9,7 @@ from clickalign.config.domain import Domain
 from clickalign.config.loading import built_in
 from clickalign.config.sources import GraphSource
 from clickalign.formats.catalog import ROW_TYPE
+from clickalign.formats.joined import as_listed
 from clickalign.setup.naming import singular, words_in
 from clickalign.setup.sample import entity_names, entity_urls
 
@@ -55,7 +56,7 @@ def _noun_in_queries(
     words = built_in("languages", language)
     entities = entity_names(triples, domain)
     pages = entity_urls(triples, domain, entities["entity"])
-    queries = clicks.filter(pl.col("url").is_in(pages.implode()))["text"].unique()
+    queries = clicks.filter(as_listed(clicks["url"], pages).is_not_null())["text"].unique()
     after_article = rf"\b(?:{'|'.join(words['articles'])}) (\p{{L}}+)"
 
     def shares(texts: pl.Series) -> pl.DataFrame:

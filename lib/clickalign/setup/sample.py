@@ -2,24 +2,26 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, starmap
 
 import polars as pl
 
 from clickalign.config.domain import Domain
 from clickalign.config.sources import ClickSource, GraphSource
-from clickalign.formats.files import Reader, Share
+from clickalign.formats.clicks import CLICK_COLUMNS, without_private_numbers
+from clickalign.formats.files import Reader, Share, files_of
 from clickalign.formats.graph_files import GraphInput
-from clickalign.formats.log import CLICK_COLUMNS, click_readers, emptied, ubi_clicks, ubi_readers
-from clickalign.formats.privacy import HOLDS_NUMBER, catalog_codes
+from clickalign.formats.joined import settled
+from clickalign.formats.log import click_reader
+from clickalign.formats.privacy import catalog_codes
 from clickalign.formats.tables import per_distinct
 from clickalign.formats.triples import TRIPLE_COLUMNS
-from clickalign.formats.ubi import UBI_COLUMNS
 from clickalign.text.urls import canonical_url
 
 GRAPH_BATCHES = 64
 CLICK_BATCHES = 4
 MAX_FILES = 200
+MAX_COMPARED_BYTES = 1 << 28
 
 
 @dataclass(frozen=True)
@@ -60,19 +62,21 @@ def sample_graph(sources: list[GraphSource], domain: Domain | None) -> Sample:
 
 
 def sample_clicks(sources: list[ClickSource], triples: pl.DataFrame) -> Sample:
-    """As `read_clicks` gives them: without the private queries."""
-    samples = [_sample(click_readers(source), CLICK_COLUMNS, CLICK_BATCHES) for source in sources]
-    ubi = _sample(
-        (reader for source in sources for reader in ubi_readers(source)), UBI_COLUMNS, CLICK_BATCHES
-    )
-    events = ubi.rows.with_columns(pl.col("query").fill_null(pl.col("query").max().over("search")))
-    clicks = _joined([*samples, Sample(ubi_clicks(events.filter("event")), ubi.whole)])
-    if clicks.rows["number"].null_count() == len(clicks.rows):
-        return clicks
-    codes = catalog_codes(pl.concat([triples["subject"], triples["object"]]))
-    private = pl.when(~pl.col("number").is_in(codes.implode())).then(pl.lit(HOLDS_NUMBER))
-    judged = clicks.rows.with_columns(dropped=pl.coalesce("dropped", private))
-    return Sample(emptied(judged).with_columns(judged["file"]), clicks.whole)
+    """As a run counts them: without the private queries and the repeats."""
+    readers, seen = [], set()
+    for source in sources:
+        for file in files_of(source):
+            copy = (file.fingerprint() if file.info().size < MAX_COMPARED_BYTES else file, str(source.where))
+            readers += [] if copy in seen else [(file, source)]
+            seen.add(copy)
+            if len(readers) > MAX_FILES:
+                break
+    clicks = _sample(starmap(click_reader, readers), CLICK_COLUMNS, CLICK_BATCHES * len(sources))
+    rows = clicks.rows
+    if rows["number"].null_count() < len(rows):
+        codes = catalog_codes(pl.concat([triples["subject"], triples["object"]]))
+        rows = without_private_numbers(rows, codes).with_columns(rows["file"])
+    return Sample(settled(rows), clicks.whole)
 
 
 def follow(triples: pl.DataFrame, domain: Domain, paths: list[str]) -> pl.DataFrame:

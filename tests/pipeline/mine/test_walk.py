@@ -6,7 +6,7 @@ from pyspark.sql import functions as F
 
 from clickalign.config.settings import WalkSettings
 from clickalign.pipeline.ingest.counts import page_totals
-from clickalign.pipeline.mine.candidates import entity_pages, listed_pages, mine_queries
+from clickalign.pipeline.mine.candidates import entity_clicks, entity_pages, listed_pages, mine_queries
 from clickalign.pipeline.mine.walk import seed_clicks, walk_to_pages
 
 UNPRUNED = WalkSettings(
@@ -20,7 +20,8 @@ def mined(spark, clicks, seeds, urls, walk):
     for (text, _), count in clicks.items():
         totals[text] += count
     rows = [(text, url, count, count / totals[text]) for (text, url), count in clicks.items()]
-    log = spark.createDataFrame(rows, "text string, url string, clicks long, share double").localCheckpoint()
+    log = spark.createDataFrame(rows, "text string, url string, clicks long, share double")
+    log = log.withColumn("recent", F.col("clicks") / 2).localCheckpoint()
     seeded = spark.createDataFrame(list(seeds.items()), "text string, entity string").withColumn(
         "weight", F.lit(1)
     )
@@ -60,6 +61,7 @@ def test_the_unpruned_walk_equals_a_plain_two_step_walk(spark):
         reached = {url for seed, url in clicks if seeds.get(seed) == entity}
         between = sorted((-clicks[text, url], url) for url in reached if (text, url) in clicks)
         assert (row["clicks"], row["url"]) == (-sum(count for count, _ in between), between[0][1])
+        assert row["recent"] == row["clicks"] / 2
         pages_between.add((len(between) > 1, row["clicks"] == total(text, 0)))
     assert {(False, True), (False, False), (True, True)} <= pages_between
 
@@ -99,3 +101,16 @@ def test_a_hub_leads_its_many_entities_to_its_most_clicked_queries_only(spark):
     )
     assert {text for text, entity in found if entity == "e0"} == {text for text, _ in clicks}
     assert {text for text, entity in found if entity == "e1"} == {f"q{count}" for count in range(30, 60)}
+
+
+def test_no_single_query_decides_between_namesakes(spark):
+    rows = [
+        ("remake", 1e6),
+        ("classic", 9.0),
+        ("classic", 7.0),
+        ("hit", 900.0),
+        ("hit", 300.0),
+        ("flop", 0.2),
+    ]
+    clicks = dict(entity_clicks(spark.createDataFrame(rows, "entity string, recent double")).collect())
+    assert sorted(clicks, key=clicks.get) == ["flop", "remake", "classic", "hit"]

@@ -9,7 +9,9 @@ import polars as pl
 from clickalign.config.loading import load_sources
 from clickalign.config.settings import PrivacySettings
 from clickalign.errors import UserError
+from clickalign.formats.clicks import CLICK_COLUMNS
 from clickalign.formats.files import Share
+from clickalign.formats.joined import as_listed, settled
 from clickalign.formats.log import click_readers
 from clickalign.inspect.evaluate.clicks import clicked_query
 from clickalign.inspect.finished import FinishedRun
@@ -31,6 +33,8 @@ def read_click_file(
     pages = defaultdict(list)
     for row in run.rows("build", "urls") if run else ():
         pages[row["url"]].append(row["entity"])
+    listed = as_listed(clicks["url"], pl.Series(list(pages), dtype=pl.String))
+    clicks = clicks.with_columns(url=pl.coalesce(listed, "url"))
     searches, reached = Counter[str](), defaultdict[str, Counter[str]](Counter)
     for query, url, count in (
         clicks.select(pl.col("query").min().over("text"), "url", "clicks").sort(pl.all()).rows()
@@ -51,14 +55,14 @@ def read_click_file(
 
 def _counted(path: str, settings: Mapping[str, Any]) -> pl.DataFrame:
     _, source = load_sources(path, [path], settings)
-    counted = pl.DataFrame(
-        schema={"text": pl.String, "url": pl.String, "query": pl.String, "clicks": pl.Int64}
-    )
-    for rows in (rows for reader in click_readers(source) for rows in reader.read(Share())):
-        both = pl.concat([counted, rows.filter(pl.col("dropped").is_null()).select(counted.columns)])
-        counted = both.group_by("text", "url").agg(pl.col("query").min(), pl.col("clicks").sum())
-        counted = counted.filter(pl.col("text").hash().rank("dense") <= MAX_QUERIES)
-    return counted
+    kept = pl.DataFrame(schema={**CLICK_COLUMNS, "file": pl.String})
+    drawn = pl.col("text").hash().rank("dense") <= MAX_QUERIES
+    for reader in click_readers(source):
+        for rows in reader.read(Share()):
+            good = rows.filter(pl.col("dropped").is_null()).with_columns(file=pl.lit(str(reader.file)))
+            kept = pl.concat([kept, good]).filter(drawn | pl.col("search").is_not_null())
+    clicks = settled(kept).filter(pl.col("dropped").is_null()).filter(drawn)
+    return clicks.group_by("text", "url").agg(pl.col("query").min(), pl.col("clicks").sum())
 
 
 def _privacy(clicks: pl.DataFrame, parsers: Sequence[Parser], run: FinishedRun | None) -> Privacy:

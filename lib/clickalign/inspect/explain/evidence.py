@@ -6,7 +6,7 @@ import polars as pl
 import pyarrow.compute as pc
 
 from clickalign.config.sources import ClickColumns
-from clickalign.formats.log import clean_clicks
+from clickalign.formats.clicks import clean_clicks
 from clickalign.formats.privacy import HOLDS_NUMBER
 from clickalign.inspect.finished import FinishedRun, Row
 from clickalign.text.format1 import stored_text

@@ -1,31 +1,27 @@
 """The click log as one row for each query and page."""
 
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
+from clickalign.pipeline.ingest.recency import PARTS_OF_A_CLICK
 from clickalign.pipeline.spark.batches import quick_key
 
 
-def aggregate_clicks(rows: DataFrame, min_clicks: int) -> DataFrame:
-    """Adds up the readers' rows. Queries that differ only in case, accents or punctuation are one.
+def aggregate_clicks(rows: DataFrame, faded_parts: Column, min_clicks: int) -> DataFrame:
+    """Adds up the files' counts. Queries that differ only in case, accents or punctuation are one.
 
-    `query` is one spelling as typed and `share` the probability of stepping from the query to the page.
-    `leads` marks one row of each query. Dropped rows pass through, with nothing but their reason and place.
+    `query` is one spelling as typed. `recent` is the clicks once faded, and `share` the page's part of the
+    query's recent clicks. `leads` marks each query's most clicked row. A query below `min_clicks` keeps nothing
+    but its number of rows.
     """
     edges = (
-        rows.repartition("text")
-        .groupBy(
-            *quick_key("text"),
-            "url",
-            "dropped",
-            F.when(F.col("dropped").isNotNull(), F.col("file")).alias("file"),
-        )
+        rows.select("text", "url", "query", "date", "clicks", "rows", faded_parts.alias("parts"))
+        .repartition("text")
+        .groupBy(*quick_key("text"), "url")
         .agg(
-            F.sum("clicks").alias("clicks"),
+            *[F.sum(name).alias(name) for name in ("clicks", "parts", "rows")],
             F.min("date").alias("date"),
-            F.count("*").alias("rows"),
             F.max("query").alias("query"),
-            F.min("place").alias("place"),
         )
     )
     order = Window.partitionBy(*quick_key("text")).orderBy(F.desc("clicks"), "url")
@@ -36,25 +32,16 @@ def aggregate_clicks(rows: DataFrame, min_clicks: int) -> DataFrame:
             "query": F.first("query").over(query),
             "first_seen": F.min("date").over(query),
             "leads": F.row_number().over(order) == 1,
+            "recent": F.col("parts") / PARTS_OF_A_CLICK,
+            "share": F.col("parts") / F.sum("parts").over(query),
         }
     )
-    dropped = F.coalesce(
-        "dropped",
-        F.when(F.col("text") == "", "no word in the query"),
-        F.when(F.col("clicks") <= 0, "no click"),
-        F.when(F.col("query_clicks") < min_clicks, "query below min_clicks"),
-    )
-    kept = {
-        name: F.col(name)
-        for name in ("text", "query", "url", "clicks", "query_clicks", "first_seen", "leads")
-    }
-    kept["share"] = F.col("clicks") / F.col("query_clicks")
+    is_kept = F.col("query_clicks") >= min_clicks
+    kept = ("text", "query", "url", "clicks", "recent", "query_clicks", "first_seen", "leads", "share")
     return totals.select(
-        *[F.when(dropped.isNull(), column).alias(name) for name, column in kept.items()],
+        *[F.when(is_kept, F.col(name)).alias(name) for name in kept],
         "rows",
-        dropped.alias("dropped"),
-        "file",
-        F.when(dropped.isNotNull(), F.col("place")).alias("place"),
+        F.when(~is_kept, "query below min_clicks").alias("dropped"),
     )
 
 

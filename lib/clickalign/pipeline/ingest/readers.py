@@ -36,11 +36,11 @@ def map_frames(
 
 
 def with_file(columns: pl.Schema) -> pl.Schema:
-    return pl.Schema([*columns.items(), ("file", pl.String)])
+    return pl.Schema({**columns, "file": pl.String})
 
 
 def read_files(spark: SparkSession, readers: Iterable[Reader], columns: pl.Schema) -> DataFrame:
-    """The rows of all the readers with their `file`. Big files are shared out and small ones grouped."""
+    """The readers' rows, with their `file` unless `columns` has it. Big files are shared out, small ones grouped."""
     cores = spark.sparkContext.defaultParallelism
     tasks = [(reader, share) for reader in readers for share in _shares(reader, cores)]
     count = max(1, min(len(tasks), 2 * cores))
@@ -48,7 +48,8 @@ def read_files(spark: SparkSession, readers: Iterable[Reader], columns: pl.Schem
     def read(batch: pa.RecordBatch) -> Iterator[pl.DataFrame]:
         for partition in batch["id"].to_pylist():
             for reader, share in tasks[partition::count]:
-                yield from (frame.with_columns(file=pl.lit(str(reader.file))) for frame in reader.read(share))
+                name = pl.col("file") if "file" in columns else pl.lit(str(reader.file))
+                yield from (frame.with_columns(file=name) for frame in reader.read(share))
 
     return map_frames(spark.range(count, numPartitions=count), read, with_file(columns))
 
@@ -61,9 +62,8 @@ def _shares(reader: Reader, cores: int) -> list[Share]:
     return [Share(index, count) for index in range(count)]
 
 
-def read_spark_table(
-    spark: SparkSession, name: str, converter: Callable[[Table], Converter], columns: pl.Schema
-) -> DataFrame:
+def spark_table(spark: SparkSession, name: str) -> tuple[DataFrame, Table]:
+    """Its rows, and what the first of them show."""
     try:
         rows = spark.table(name)
         schema = to_arrow_schema(rows.schema)
@@ -72,7 +72,14 @@ def read_spark_table(
             f'Spark has no table "{name}". Check the name, and the catalog in spark.conf.'
         ) from error
     first = [row.asDict(recursive=True) for row in rows.take(SAMPLE_ROWS)]
-    convert = converter(Table(name, text_frame(pa.Table.from_pylist(first, schema))))
+    return rows, Table(name, text_frame(pa.Table.from_pylist(first, schema)))
+
+
+def read_spark_table(
+    spark: SparkSession, name: str, converter: Callable[[Table], Converter], columns: pl.Schema
+) -> DataFrame:
+    rows, table = spark_table(spark, name)
+    convert = converter(table)
     return map_frames(
         rows, lambda batch: [convert(text_frame(batch)).with_columns(file=pl.lit(name))], with_file(columns)
     )

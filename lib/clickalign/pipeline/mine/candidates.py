@@ -4,6 +4,7 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from clickalign.config.settings import WalkSettings
+from clickalign.pipeline.ingest.recency import PARTS_OF_A_CLICK
 from clickalign.pipeline.mine.graph import UNITS, in_units, two_steps
 from clickalign.pipeline.spark.batches import quick_key
 
@@ -11,6 +12,7 @@ from clickalign.pipeline.spark.batches import quick_key
 MAX_ENTITIES_PER_PAGE = 5
 # An entity with a smaller share of a page's seed clicks walks on to the page's most clicked queries only.
 MAJOR_SHARE, QUERIES_FOR_MINORS = 1 / MAX_ENTITIES_PER_PAGE, 30
+MAX_UNREACHED = 1_000
 _SHARES = ("weight", "probability")
 
 
@@ -38,16 +40,18 @@ def entity_pages(listed: DataFrame, walked: DataFrame, pages: DataFrame) -> Data
 def mine_queries(clicks: DataFrame, about: DataFrame, walk: WalkSettings) -> DataFrame:
     """One row for each query and entity that a page joins.
 
-    `weight` is the share of the query's clicks that went to the entity. `probability` is that of the walk
-    arriving at the query from the entity's seeds, summed over the pages between. `url` is the main one.
+    `recent` is its `clicks` once faded, and `weight` the entity's share of the query's recent clicks.
+    `probability` is that of the walk arriving at the query from the entity's seeds, summed over the pages
+    between. `url` is the main one.
     """
-    paths = _paths(clicks.select("text", "url", "clicks", "share"), about, walk).select(
+    paths = _paths(clicks.select("text", "url", "clicks", "recent", "share"), about, walk).select(
         "click.text",
         "about.entity",
         "about.url",
         "about.source",
         "click.clicks",
         "click.share",
+        F.round(F.col("click.recent") * PARTS_OF_A_CLICK).cast("long").alias("recent"),
         (F.col("click.share") * F.col("about.confidence")).alias("weight"),
         (F.col("about.probability") * F.col("click.clicks") / F.col("about.page_clicks")).alias(
             "probability"
@@ -62,13 +66,35 @@ def mine_queries(clicks: DataFrame, about: DataFrame, walk: WalkSettings) -> Dat
         .groupBy(*quick_key("text", "entity"))
         .agg(
             *[main[name].alias(name) for name in ("url", "source")],
-            *[F.sum(name).alias(name) for name in ("clicks", *_SHARES)],
+            *[F.sum(name).alias(name) for name in ("clicks", "recent", *_SHARES)],
         )
     )
-    columns = ["text", "entity", "url", "source", "clicks", *_SHARES]
+    columns = ["text", "entity", "url", "source", "clicks", "recent", *_SHARES]
     # Most queries clicked one page. They have one path to each entity, and need no shuffle.
     pairs = likely.where("share = 1").select(columns).union(summed.select(columns))
-    return pairs.withColumns({name: F.col(name) / UNITS for name in _SHARES})
+    scales = dict.fromkeys(_SHARES, UNITS) | {"recent": PARTS_OF_A_CLICK}
+    return pairs.withColumns({name: F.col(name) / scale for name, scale in scales.items()})
+
+
+def entity_clicks(mined: DataFrame) -> DataFrame:
+    """(entity, clicks): the recent clicks by which linking chooses among namesakes.
+
+    An entity's most clicked query counts for little more than all its others, so that no single one decides.
+    """
+    parts = F.round(F.col("recent") * PARTS_OF_A_CLICK).cast("long")
+    totals = mined.groupBy("entity").agg(F.sum(parts).alias("all"), F.max(parts).alias("most"))
+    most, others = F.col("most") / PARTS_OF_A_CLICK, (F.col("all") - F.col("most")) / PARTS_OF_A_CLICK
+    clicks = others + F.least(most, others + 1 + F.log10(F.greatest(most, F.lit(1.0))))
+    return totals.select("entity", F.ceil(clicks).alias("clicks"))
+
+
+def unreached_pages(pages: DataFrame, about: DataFrame) -> DataFrame:
+    """The most clicked pages with no entity. Those whose path is not shown are one row for each site."""
+    unreached = pages.join(about, "url", "left_anti").groupBy(
+        F.regexp_replace("url", r"…\w*$", "…").alias("url")
+    )
+    totals = unreached.agg(F.sum("page_clicks").alias("clicks"), F.sum("queries").alias("queries"))
+    return totals.orderBy(F.desc("clicks"), "url").limit(MAX_UNREACHED)
 
 
 def _paths(edges: DataFrame, about: DataFrame, walk: WalkSettings) -> DataFrame:

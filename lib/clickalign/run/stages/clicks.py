@@ -1,27 +1,132 @@
-"""The stage that adds up the log."""
+"""The stage that reads the log's new files, and adds up the counts of all."""
 
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+
+import pyarrow as pa
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
 from clickalign.errors import UserError
-from clickalign.pipeline.ingest.clicks import read_clicks
+from clickalign.formats.clicks import NO_QUERY, REPEAT
+from clickalign.pipeline.ingest import pages, repeats
 from clickalign.pipeline.ingest.counts import aggregate_clicks
+from clickalign.pipeline.ingest.outliers import LARGE_ROW, cut_down, find_outliers
 from clickalign.pipeline.ingest.public import common_words, public_words
-from clickalign.run.stages.dropped import good_rows, set_aside
+from clickalign.pipeline.ingest.recency import faded_parts, newest_day
+from clickalign.pipeline.ingest.store import CountStore, Summary
+from clickalign.pipeline.ingest.tally import LogFile, Tallier
+from clickalign.run.digest import package_digest
+from clickalign.run.stages.dropped import Dropped, good_rows, record_dropped
 from clickalign.run.work import KEPT, Work
+
+STORE = "counts"
+"""Beside the stages' folders, since it outlives them."""
+_OUTLIERS = pa.schema(
+    {
+        **dict.fromkeys(("query", "text", "url", "file"), pa.string()),
+        **{"day": pa.date32(), "clicks": pa.int64(), "counted": pa.int64()},
+    }
+)
 
 
 def clicks(work: Work) -> None:
-    rows = read_clicks(work.spark, work.config.clicks, good_rows(work.table("triples")))
-    log = work.save("log", aggregate_clicks(rows, work.config.min_clicks))
-    counts = set_aside(work, "clicks", log)
-    if KEPT not in counts:
-        reasons = "; ".join(f"{reason}: {rows:,}" for reason, rows in counts.items())
-        raise UserError(f"The click log has no usable row ({reasons or 'it is empty'}).")
-    known = common_words(work.config.language.code)
-    work.save(
-        "public_words", public_words(kept_clicks(work), work.table("gazetteer"), known, work.config.privacy)
-    )
+    config = work.config
+    store = _open_store(work)
+    files = store.files(config.clicks)
+    logs = {log.key: log for log in sorted(files, key=lambda log: (len(log.name), log.name), reverse=True)}
+    summaries, read = store.update(logs)
+    work.counts["log files"] = {"read": len(read), "counted before": len(logs) - len(read)}
+    dropped = _dropped_by_file(files, logs, summaries)
+
+    days = sum((Counter(summary.days) for summary in summaries.values()), Counter[str]())
+    newest = newest_day({date.fromisoformat(day): rows for day, rows in days.items() if day})
+    rows = store.rows().where(F.col("dropped").isNull())
+    if any(summary.has_searches for summary in summaries.values()):
+        rows = repeats.with_queries(rows)
+    rows = rows.where(F.col("text").isNotNull())
+    first_day = ""
+    if newest and config.recency.window_days:
+        first_day = str(newest - timedelta(days=min(config.recency.window_days, newest.toordinal()) - 1))
+        rows = rows.where(F.col("date").isNull() | (F.col("date") >= first_day))
+        dropped += _before(first_day, logs, summaries)
+    if shared := [day for day in repeats.shared_days(summaries.values()) if day >= first_day]:
+        repeated = work.save("repeated", repeats.repeated_rows(rows, shared))
+        totals = repeated.groupBy("file").sum("rows").collect() if work.size("repeated") else []
+        dropped += [Dropped(logs[key].name, REPEAT, count, None) for key, count in totals]
+        rows = rows.join(repeated, ["identity", "date", "file"], "left_anti") if totals else rows
+    rows = pages.with_urls(rows, work.save("page_names", pages.name_pages(rows, listed_urls(work))))
+    if any(summary.has_visitors for summary in summaries.values()):
+        rows = repeats.once_a_visitor(rows)
+    rows = _without_outliers(work, rows, logs, max(summary.largest for summary in summaries.values()))
+    faded = faded_parts(newest, config.recency.half_life_days)
+    log = work.save("log", aggregate_clicks(rows, faded, config.min_clicks))
+
+    _account(work, log, dropped, sum(summaries[each.key].rows for each in files))
+    known = common_words(config.language.code)
+    work.save("public_words", public_words(kept_clicks(work), work.table("gazetteer"), known, config.privacy))
 
 
 def kept_clicks(work: Work) -> DataFrame:
     return good_rows(work.table("log"))
+
+
+def listed_urls(work: Work) -> DataFrame:
+    """(entity, url) for the catalog's pages, as the log spells them."""
+    urls = work.table("urls")
+    return pages.catalog_pages(urls, work.table("varied_pages")) if work.size("varied_pages") else urls
+
+
+def _open_store(work: Work) -> CountStore:
+    rule, varied = pages.varied_pages(work.table("urls"))
+    work.save_sample("varied_pages", varied)
+    codes = pages.collect_codes(good_rows(work.table("triples")))
+    tallier = Tallier(rule, codes, work.config.privacy.min_searches)
+    return CountStore(work.spark, work.folder.parent / STORE, tallier, package_digest())
+
+
+def _dropped_by_file(
+    files: Sequence[LogFile], logs: Mapping[str, LogFile], summaries: Mapping[str, Summary]
+) -> list[Dropped]:
+    copies = [log for log in files if log.name != logs[log.key].name]
+    return [
+        *(Dropped(log.name, "repeat of another file", summaries[log.key].rows, None) for log in copies),
+        *(
+            Dropped(log.name, reason, *rest)
+            for key, log in logs.items()
+            for reason, rest in summaries[key].dropped.items()
+        ),
+    ]
+
+
+def _before(first_day: str, logs: Mapping[str, LogFile], summaries: Mapping[str, Summary]) -> list[Dropped]:
+    old = {
+        key: sum(rows for day, rows in summaries[key].days.items() if "" < day < first_day) for key in logs
+    }
+    return [Dropped(logs[key].name, "before recency.window_days", rows, None) for key, rows in old.items()]
+
+
+def _without_outliers(work: Work, rows: DataFrame, logs: Mapping[str, LogFile], largest: int) -> DataFrame:
+    """Writes the table `outliers`, for the report."""
+    found = find_outliers(rows, listed_urls(work)).collect() if largest >= LARGE_ROW else []
+    named = [
+        {"file": logs[row["file"]].name, "day": row["date"], "clicks": row["largest"], "counted": 1}
+        | {name: row[name] for name in ("query", "text", "url")}
+        for row in sorted(found, key=lambda row: (-row["largest"], str(row)))
+    ]
+    work.save_sample("outliers", pa.Table.from_pylist(named, _OUTLIERS))
+    return cut_down(rows, found) if found else rows
+
+
+def _account(work: Work, log: DataFrame, dropped: list[Dropped], total: int) -> None:
+    """The rows that are neither in the log nor dropped yet are clicks whose search is in no file."""
+    added = work.count("clicks", log, "dropped", "rows")
+    late = {NO_QUERY: total - sum(added.values()) - sum(each.rows for each in dropped), **added}
+    kept = late.pop(KEPT, 0)
+    counts = record_dropped(
+        work, "clicks", kept, [*dropped, *(Dropped(None, *each, None) for each in late.items())]
+    )
+    if not kept:
+        reasons = "; ".join(f"{reason}: {rows:,}" for reason, rows in counts.items())
+        raise UserError(f"The click log has no usable row ({reasons or 'it is empty'}).")

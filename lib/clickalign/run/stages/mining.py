@@ -4,20 +4,22 @@ from pyspark.sql import functions as F
 
 from clickalign.errors import UserError
 from clickalign.pipeline.ingest.counts import page_totals
-from clickalign.pipeline.mine.candidates import entity_pages, listed_pages, mine_queries
+from clickalign.pipeline.mine.candidates import entity_pages, listed_pages, mine_queries, unreached_pages
 from clickalign.pipeline.mine.walk import seed_clicks, seed_queries, walk_to_pages
-from clickalign.run.stages.clicks import kept_clicks
+from clickalign.run.stages.clicks import kept_clicks, listed_urls
 from clickalign.run.work import Work
 
 
 def mine(work: Work) -> None:
     settings, clicks = work.config.mine, kept_clicks(work)
     pages = work.save("pages", page_totals(clicks))
-    listed = work.save("listed", listed_pages(work.table("urls"), pages))
+    listed = work.save("listed", listed_pages(listed_urls(work), pages))
     if "graph_urls" in settings.sources and not work.size("listed"):
         _refuse_if_graph_lists_urls(work)
     walked = listed.select("url", "entity", "confidence", F.lit(0.0).alias("probability")).limit(0)
-    if "seed_walk" in settings.sources:
+    if "seed_walk" in settings.sources and any(
+        getattr(part, "seeds", []) for part in work.domain.parts().values()
+    ):
         seeds = work.save("seeds", seed_queries(work.table("gazetteer"), work.domain))
         seeded = work.save("seed_clicks", seed_clicks(clicks, seeds))
         walked = walk_to_pages(seeded, seeds, pages, listed, settings.walk)
@@ -29,8 +31,7 @@ def mine(work: Work) -> None:
             "found no page. Give the entities their pages (domain.urls), or give the domain seeds that the log holds."
         )
     work.count("pairs", work.save("mined", mine_queries(clicks, about, settings.walk)), "source")
-    unreached = pages.join(about, "url", "left_anti").withColumnRenamed("page_clicks", "clicks")
-    work.save("unreached", unreached.orderBy(F.desc("clicks"), "url").limit(1000))
+    work.save("unreached", unreached_pages(pages, about))
     work.counts["pages"] = {"clicked": work.size("pages"), "joined to an entity": work.size("about")}
 
 

@@ -17,6 +17,7 @@ from clickalign.pipeline.catalog.indexing import (
     compile_graph,
     compile_link_index,
 )
+from clickalign.pipeline.mine.candidates import entity_clicks
 from clickalign.pipeline.spark.batches import collect_rows
 from clickalign.quantities.facts import QuantityFacts
 from clickalign.run.work import KEPT, Work
@@ -32,7 +33,7 @@ def links(work: Work) -> None:
     linked = "popular" if total > MAX_PROPERTIES else "properties"
     if total > MAX_PROPERTIES:
         work.save(linked, most_popular(work.table("properties"), MAX_PROPERTIES).select(*PROPERTY_COLUMNS))
-    clicks = work.table("mined").groupBy("entity").agg(F.sum("clicks").alias("clicks"))
+    clicks = entity_clicks(work.table("mined"))
     clicked = collect_rows(clicks.orderBy(F.desc("clicks"), "entity").limit(MAX_CLICKED))
     properties = work.find(linked).read_batches(PROPERTY_COLUMNS)
     work.write(compile_link_index(properties, clicked, work.lexicon, work.domain).to_files())
