@@ -14,6 +14,7 @@ COMMANDS = {
     "run": "run every stage",
     "experiment": "run a grid of settings and compare them",
     "parse": "read queries with a trained model",
+    "rewrite": "turn queries into searches for OpenSearch or another engine",
     "ask": "answer a question from the catalog",
     "fix": "add an alias, a refused word or a pinned parse to a model",
     "explain": "show the evidence behind a query's labels and parse",

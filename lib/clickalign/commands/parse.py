@@ -3,10 +3,13 @@
 import argparse
 import json
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from clickalign.errors import UserError
 from clickalign.terminal import printable
+
+SHOWN_LIKELY = 0.3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,13 +27,14 @@ def main(arguments: argparse.Namespace) -> None:
     if arguments.table or arguments.out:
         _parse_table(arguments)
         return
-    parser, queries = Parser.load(arguments.model), arguments.queries
-    if not queries:
-        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline="\n")  # type: ignore[union-attr]
-        queries = (line.rstrip("\r\n") for line in sys.stdin)
-    show = readable if sys.stdout.isatty() else json.dumps
-    for query in queries:
+    parser, show = Parser.load(arguments.model), readable if sys.stdout.isatty() else json.dumps
+    for query in arguments.queries or input_lines():
         print(show(parser.parse(query)), flush=True)
+
+
+def input_lines() -> Iterator[str]:
+    sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline="\n")  # type: ignore[union-attr]
+    return (line.rstrip("\r\n") for line in sys.stdin)
 
 
 def _parse_table(arguments: argparse.Namespace) -> None:
@@ -62,4 +66,29 @@ def readable(parse: dict[str, Any]) -> str:
     for kind in ("explicit", "implicit"):
         scored = [f"{relation} ({score:.2f})" for relation, score in parse[kind].items()]
         lines.append(f"  {kind}  {', '.join(scored) or '-'}")
+    if parse["corrected"] != parse["query"]:
+        lines.insert(1, f"  corrected {parse['corrected']}")
+    firsts = [(relation, values[0]) for relation, values in parse["likely"].items() if values]
+    if likely := [
+        f"{name} = {first['value']} ({first['score']:.2f})"
+        for name, first in firsts
+        if first["score"] >= SHOWN_LIKELY
+    ]:
+        lines.append(f"  likely    {', '.join(likely)}")
+    if amounts := [_amount(parse["query"], quantity) for quantity in parse["quantities"]]:
+        lines.append(f"  amounts   {', '.join(amounts)}")
     return "\n".join(map(printable, lines))
+
+
+def _amount(query: str, quantity: dict[str, Any]) -> str:
+    low, high = quantity["min"], quantity["max"]
+    if low is None and high is None:
+        return query[quantity["start"] : quantity["end"]]
+    size = (
+        f"<= {high:g}"
+        if low is None
+        else f">= {low:g}"
+        if high is None
+        else f"{low:g}" + f" to {high:g}" * (low != high)
+    )
+    return " ".join(filter(None, [quantity["relation"], size, quantity["unit"]]))

@@ -45,6 +45,12 @@ class MineSettings(Settings):
     walk: WalkSettings = WalkSettings()
 
 
+class LearnSettings(Settings):
+    enabled: bool = Field(
+        default=True, description="Names, spellings, synonyms and likely results, from clicks."
+    )
+
+
 class AlignSettings(Settings):
     min_score: float = Field(default=85, ge=50, le=100, description="100 matches exactly only.")
     centers_per_neighbour: PositiveInt = 50
@@ -117,6 +123,7 @@ class Config(Settings):
     recipe: str = "default"
     seed: NonNegativeInt = 0
     mine: MineSettings = MineSettings()
+    learn: LearnSettings = LearnSettings()
     align: AlignSettings = AlignSettings()
     label: LabelSettings = LabelSettings()
     examples: ExampleSettings = ExampleSettings()

@@ -6,25 +6,31 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from clickalign.model import spelling
 from clickalign.model.compounds import Compounds
 from clickalign.model.example import Slot
 from clickalign.model.files import Files, Read
 from clickalign.model.fixes import Fixes
 from clickalign.model.lexicon import Lexicon
+from clickalign.model.likely import LIKELY_FILE, Forecaster
 from clickalign.model.link_index import LinkIndex
 from clickalign.model.linker import Link, Linker, Scored
 from clickalign.model.manifest import ModelFolder
 from clickalign.model.overrides import Overrides, Tagged
+from clickalign.model.reading import Parse, Reading
 from clickalign.model.relations import RelationDetector
 from clickalign.model.rules import Rules
+from clickalign.model.search_facts import SEARCH_FILE, SearchFacts
 from clickalign.model.snapshot import snapshot
+from clickalign.model.spelling import SPELLING_FILE, Mend, Speller
 from clickalign.model.stamp import reader
 from clickalign.model.tagger import Tagger
 from clickalign.quantities.facts import QUANTITIES_FILE, QuantityFacts
 from clickalign.quantities.finder import QuantityFinder
 from clickalign.text.speech import Speech
 
-Parse = dict[str, Any]
+__all__ = ["MAX_QUERY_LENGTH", "Parse", "Parser", "open_folder"]
+
 MAX_QUERY_LENGTH = 1000
 MAX_ALTERNATIVES = 3
 _UNLINKED = {"value": None, "entity": None, "score": None}
@@ -42,6 +48,9 @@ class Parser:
     links: LinkIndex = field(default_factory=LinkIndex.empty)
     quantity_facts: QuantityFacts = field(default_factory=QuantityFacts)
     fixes: Fixes = field(default_factory=Fixes)
+    speller: Speller | None = None
+    forecaster: Forecaster | None = None
+    search: SearchFacts = field(default_factory=SearchFacts)
 
     @staticmethod
     def load(path: str | Path) -> "Parser":
@@ -66,33 +75,64 @@ class Parser:
         return QuantityFinder(self.domain, self.speech, self.quantity_facts)
 
     def parse(self, query: str) -> Parse:
-        """The query's explicit and implicit relations, and its slots with offsets into `query`.
+        """The query's spelling, relations, slots, likely results and quantities. Offsets are into `query`.
 
         A query that is too long gets an empty parse with the reason in `error`, so it never fails a batch.
         """
+        return self.read(query).parse
+
+    def read(self, query: str) -> Reading:
         if not isinstance(query, str):
             raise TypeError(f"parse takes one query as a str, not {type(query).__name__}")
         parse: Parse = {
             "query": query,
+            "corrected": query,
             "explicit": {},
             "implicit": {},
             "slots": [],
+            "likely": {},
             "quantities": [],
             "error": None,
         }
         if len(query) > MAX_QUERY_LENGTH:
             parse["error"] = f"the query has {len(query)} characters, and the limit is {MAX_QUERY_LENGTH}"
-            return parse
-        words, offsets = self.compounds.words_and_offsets(query)
-        if words:
-            tagged = self.tag(words, query)
-            detected = self.overrides.relations(words, *self.relations.detect(words, tagged))
-            parse["explicit"], parse["implicit"] = map(_rounded, detected)
-            if slots := [slot for slot, _ in tagged]:
-                linked = self.linker.link(words, slots, query)
-                parse["slots"] = [_slot(query, offsets, *each) for each in zip(slots, linked, strict=True)]
-            parse["quantities"] = [found.to_dict() for found in self.quantities.find(query, parse["slots"])]
-        return parse
+            return Reading(parse)
+        typed, offsets = self.compounds.words_and_offsets(query)
+        if not typed:
+            return Reading(parse)
+        words = typed
+        if mends := self.mends(typed):
+            parse["corrected"] = spelling.corrected(query, offsets, mends)
+            words, offsets = spelling.mended(typed, mends), spelling.mended_offsets(offsets, mends)
+        tagged = self.tag(words, query)
+        detected = self.overrides.relations(words, *self.relations.detect(words, tagged))
+        parse["explicit"], parse["implicit"] = map(_rounded, detected)
+        if slots := [slot for slot, _ in tagged]:
+            linked = self.linker.link(words, slots, query)
+            parse["slots"] = [_slot(query, offsets, *each) for each in zip(slots, linked, strict=True)]
+        reading = Reading(parse, typed, words, offsets, slots, self.quantities.find(query, parse["slots"]))
+        parse["quantities"] = [found.to_dict() for found in reading.quantities]
+        if self.forecaster:
+            bounding = {at for found in reading.quantities if found.bounded for at in reading.words_in(found)}
+            wanted = [word for at, word in enumerate(words) if at not in bounding] if bounding else words
+            reading.forecast = self.forecaster.forecast(wanted, typed)
+            parse["likely"] = self.forecaster.likely(reading.forecast)
+        return reading
+
+    def mends(self, words: Sequence[str]) -> list[Mend]:
+        """The speller's, but for what the config, a fix or the lexicon knows as it was typed."""
+        mends, rules = self.speller.mends(words) if self.speller else [], self.linker.rules
+        if not mends or tuple(words) in rules.pins:
+            return []
+
+        def is_known(mend: Mend) -> bool:
+            typed = words[mend.first : mend.last]
+            respaces = "".join(typed) == "".join(mend.words)
+            return not rules.words.isdisjoint(typed) or (
+                not respaces and self.lexicon.key_of(typed) is not None
+            )
+
+        return [mend for mend in mends if not is_known(mend)]
 
     def tag(self, words: Sequence[str], typed: str = "") -> Tagged:
         """The tagger's slots with their probabilities, as the aliases and fixes leave them."""
@@ -104,8 +144,9 @@ class Parser:
 
     def to_files(self) -> Files:
         files = self.lexicon.to_files() | self.relations.to_files() | self.links.to_files()
-        files |= self.quantity_facts.to_files()
-        return files | (self.tagger.to_files() if self.tagger else {})
+        for part in (self.quantity_facts, self.search, self.tagger, self.speller, self.forecaster):
+            files |= part.to_files() if part else {}
+        return files
 
     @staticmethod
     def from_files(read: Read) -> "Parser":
@@ -123,7 +164,22 @@ class Parser:
         relations = RelationDetector.from_files(read, lexicon, speech)
         facts = QuantityFacts.from_files(read) if QUANTITIES_FILE in header["files"] else QuantityFacts()
         links, fixes = LinkIndex.from_files(read), fixes or Fixes.from_folder(folder)
-        return Parser(header["domain"], speech, lexicon, tagger, relations, links, facts, fixes)
+        speller = Speller.from_files(read) if SPELLING_FILE in header["files"] else None
+        forecaster = Forecaster.from_files(read) if LIKELY_FILE in header["files"] else None
+        search = SearchFacts.from_files(read) if SEARCH_FILE in header["files"] else SearchFacts()
+        return Parser(
+            header["domain"],
+            speech,
+            lexicon,
+            tagger,
+            relations,
+            links,
+            facts,
+            fixes,
+            speller,
+            forecaster,
+            search,
+        )
 
 
 def open_folder(path: str | Path) -> ModelFolder:

@@ -1,14 +1,18 @@
 """The stages that put the model folder together."""
 
+from dataclasses import replace
 from importlib.metadata import version
 
 from pyspark.sql import functions as F
 
 from clickalign.ask.store import GRAPH_FILE, MAX_TRIPLES
+from clickalign.model.likely import Forecaster
 from clickalign.model.link_index import LinkIndex
 from clickalign.model.manifest import with_manifest
 from clickalign.model.parser import Parser
 from clickalign.model.relations import RelationDetector
+from clickalign.model.search_facts import SearchFacts
+from clickalign.model.spelling import Speller
 from clickalign.model.tagger import Tagger
 from clickalign.pipeline.catalog.entities import most_popular
 from clickalign.pipeline.catalog.indexing import (
@@ -47,11 +51,13 @@ def links(work: Work) -> None:
         )
 
 
-def model(work: Work) -> None:
+def trained_parser(work: Work) -> Parser:
+    """From the stages up to `search`, which needs it."""
     lexicon, speech = work.lexicon, work.speech
     tagger = Tagger.from_files(work.read, lexicon, speech) if work.config.tagger.enabled else None
     detector = RelationDetector.from_files(work.read, lexicon, speech)
-    parser = Parser(
+    learned = work.config.learn.enabled
+    return Parser(
         work.domain.model_dump(),
         speech,
         lexicon,
@@ -59,7 +65,13 @@ def model(work: Work) -> None:
         detector,
         LinkIndex.from_files(work.read),
         QuantityFacts.from_files(work.read),
+        speller=Speller.from_files(work.read) if learned else None,
+        forecaster=Forecaster.from_files(work.read) if learned else None,
     )
+
+
+def model(work: Work) -> None:
+    parser = replace(trained_parser(work), search=SearchFacts.from_files(work.read))
     graph = {GRAPH_FILE: work.read(GRAPH_FILE)} if work.size("triples") <= MAX_TRIPLES else {}
     settings = {
         "version": version("clickalign"),

@@ -1,0 +1,1 @@
+"""What only the clicks know: names, spellings, synonyms and likely results."""

@@ -1,0 +1,108 @@
+"""The central entities as documents: their categories, their numbers, and the terms of their text."""
+
+from typing import NamedTuple
+
+import marisa_trie
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from clickalign.config.domain import Domain
+from clickalign.model.documents import Category, Documents
+from clickalign.model.files import Arrays
+from clickalign.text.stems import stems_of
+from clickalign.text.tokens import normalise
+
+# A relation is category-like when a value has this many documents on average, and a document few values.
+DOCUMENTS_PER_CATEGORY, CATEGORIES_PER_DOCUMENT = 4, 5
+
+
+class Texts(NamedTuple):
+    """Rows of (document, term), with repeats: of each document's name, and of all its names and values."""
+
+    name: pl.DataFrame
+    whole: pl.DataFrame
+
+
+def numbered(properties: pl.DataFrame) -> pl.DataFrame:
+    """Adds each central entity's `document` number, in the order of their ids."""
+    return properties.with_columns(document=pl.col("center").rank("dense").cast(pl.Int32) - 1).sort(
+        "document"
+    )
+
+
+def category_relations(properties: pl.DataFrame, domain: Domain) -> list[str]:
+    counts = properties.group_by("relation").agg(
+        rows=pl.len(), values=pl.col("value").n_unique(), documents=pl.col("document").n_unique()
+    )
+    fitting = counts.filter(
+        pl.col("values") > 1,
+        pl.col("rows") >= DOCUMENTS_PER_CATEGORY * pl.col("values"),
+        pl.col("rows") <= CATEGORIES_PER_DOCUMENT * pl.col("documents"),
+    )
+    return [name for name, r in domain.relations.items() if r.kind == "name" and name in fitting["relation"]]
+
+
+def compile_documents(properties: pl.DataFrame, domain: Domain) -> Documents:
+    """`properties` are numbered, and have the `number` of each value of a numeric relation."""
+    centers = properties.filter(relation=domain.center.name)
+    strings = marisa_trie.Trie([*centers["center"], *centers["name"]])
+    held = properties.filter(pl.col("relation").is_in(category_relations(properties, domain)))
+    categories = held.group_by("relation", "name").agg(pl.col("entity").min()).sort("relation", "name")
+    held = held.join(categories.with_row_index("category"), ["relation", "name"]).select(
+        "document", "category"
+    )
+    held = held.unique().sort("document", "category")
+    arrays: Arrays = {
+        "entity": np.array([strings[entity] for entity in centers["center"]], dtype=np.int32),
+        "name": np.array([strings[name] for name in centers["name"]], dtype=np.int32),
+        "first_category": np.searchsorted(held["document"], np.arange(len(centers) + 1)).astype(np.int32),
+        "category": held["category"].cast(pl.Int32).to_numpy(),
+    }
+    for (relation,), rows in sorted(
+        properties.drop_nulls("number").partition_by("relation", as_dict=True).items()
+    ):
+        ordered = rows.sort("document", "number")
+        arrays |= {f"{relation}.{column}": ordered[column].to_numpy() for column in ("document", "number")}
+    return Documents(strings, arrays, list(map(Category._make, categories.iter_rows())))
+
+
+def document_texts(properties: pl.DataFrame, gazetteer: pl.DataFrame, center: str, language: str) -> Texts:
+    """Pairs of words are taken from the central entities' names alone."""
+    spelled = gazetteer.select("relation", "value", "text").with_row_index("row")
+    terms = _terms(spelled, language)
+    terms = terms.filter(
+        ~pl.col("is_pair") | pl.col("row").is_in(spelled.filter(relation=center)["row"].implode())
+    )
+    rows = properties.select("document", "relation", "value").unique().join(spelled, ["relation", "value"])
+    centers = properties.filter(relation=center)
+    names = centers.select(row="document", text=pl.Series([normalise(name) for name in centers["name"]]))
+    return Texts(
+        _terms(names, language).filter(~pl.col("is_pair")).select(document="row", term="term"),
+        rows.select("document", "row").join(terms, "row").select("document", "term"),
+    )
+
+
+def _terms(texts: pl.DataFrame, language: str) -> pl.DataFrame:
+    """(row, term, is_pair): `terms_of` each text, with each distinct word stemmed once."""
+    words = (
+        texts.filter(pl.col("text") != "").select("row", word=pl.col("text").str.split(" ")).explode("word")
+    )
+    distinct = words["word"].unique()
+    stemmed = pl.Series("term", [list(stems_of(word, language)) for word in distinct], pl.List(pl.String))
+    stems = words.join(pl.DataFrame([distinct, stemmed]), "word", maintain_order="left").explode("term")
+    pairs = stems.select("row", neighbours("term").alias("term"), is_pair=True).drop_nulls()
+    return pl.concat([stems.select("row", "term", is_pair=False), pairs])
+
+
+def neighbours(column: str) -> pl.Expr:
+    """Each value and the next of the same `row`, joined by a space."""
+    both = pl.concat_str(column, pl.col(column).shift(-1), separator=" ")
+    return pl.when(pl.col("row") == pl.col("row").shift(-1)).then(both)
+
+
+def as_matrix(rows: pl.DataFrame, value: pl.Expr, terms: pl.DataFrame, documents: int) -> sparse.csr_array:
+    """Document by term, with the sum of `value`. `terms` has each `term` with its `column`."""
+    cells = rows.join(terms, "term").select(value.cast(pl.Float64).alias("value"), "document", "column")
+    cells = cells.sort("document", "column", "value")
+    return sparse.csr_array((cells["value"], (cells["document"], cells["column"])), (documents, len(terms)))

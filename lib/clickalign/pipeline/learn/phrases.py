@@ -1,0 +1,74 @@
+"""The log's words, pairs of words and short queries, each with its use and with where its clicks went."""
+
+from collections.abc import Collection
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+from scipy.special import rel_entr
+
+LONGEST_NAME = 4
+# A phrase is established when this many distinct queries hold it, or when it has this many clicks.
+ESTABLISHED_QUERIES, ESTABLISHED_CLICKS = 3, 20
+# The natural logarithm of the odds against luck.
+SURPRISE = 12
+# A query is kept whole from this many clicks, with the entities that have more than a minor share of them.
+REPEATED, MINOR_SHARE = 3, 0.02
+# Sums of these are the same in any order, and so with any partitioning. Sums of doubles are not.
+_EXACT = "decimal(18, 6)"
+
+
+def with_phrases(queries: DataFrame) -> DataFrame:
+    """A row for each distinct `phrase` of each `text`."""
+    words = F.col("words")
+    pairs = F.transform(F.slice(words, 2, F.size(words)), lambda word, at: F.concat_ws(" ", words[at], word))
+    whole = F.when(F.size(words) <= LONGEST_NAME, F.array("text")).otherwise(F.array())
+    split = queries.withColumn("words", F.split("text", " "))
+    return split.withColumn("phrase", F.explode(F.array_distinct(F.concat(words, pairs, whole))))
+
+
+def phrase_usage(log: DataFrame, held_out: Column) -> DataFrame:
+    """(phrase, queries, clicks), wherever the clicks went. A pair that one query has once tells nothing."""
+    phrases = with_phrases(log.where(F.col("leads") & ~held_out).select("text", "query_clicks"))
+    usage = phrases.groupBy("phrase").agg(
+        F.count("*").alias("queries"), F.sum("query_clicks").alias("clicks")
+    )
+    return usage.where((F.col("queries") > 1) | (F.col("clicks") >= ESTABLISHED_CLICKS))
+
+
+def is_established() -> Column:
+    return (F.col("queries") >= ESTABLISHED_QUERIES) | (F.col("clicks") >= ESTABLISHED_CLICKS)
+
+
+def is_beyond_chance(trials: float, share: float, chance: float) -> bool:
+    """Whether luck would not send this share of the trials to one of the many values that it could pick."""
+    return trials * (rel_entr(share, chance) + rel_entr(max(1 - share, 0), 1 - chance)) >= SURPRISE
+
+
+def with_evidence(mined: DataFrame, held_out: Column) -> DataFrame:
+    """A query's `evidence` is the root of its recent clicks, shared among its entities, so no one query decides."""
+    evidence = F.sqrt(F.col("clicks") * F.col("weight"))
+    return mined.select(
+        "text", "entity", "clicks", "weight", evidence.alias("evidence"), held_out.alias("held_out")
+    )
+
+
+def phrase_clicks(pairs: DataFrame, plain_words: Collection[str]) -> DataFrame:
+    """(phrase, entity, held_out, queries, evidence). A query counts for an entity by its share of clicks."""
+    phrases = with_phrases(pairs).where(~F.col("phrase").isin(*plain_words))
+    return phrases.groupBy("phrase", "entity", "held_out").agg(
+        exact_sum(F.col("weight")).alias("queries"), exact_sum(F.col("evidence")).alias("evidence")
+    )
+
+
+def remembered_queries(pairs: DataFrame, most: int) -> DataFrame:
+    """(text, entity, clicks, weight) for the queries that people have clicked from again and again."""
+    repeated = pairs.where((F.col("clicks") >= REPEATED * F.col("weight")) & (F.col("weight") >= MINOR_SHARE))
+    return (
+        repeated.select("text", "entity", "clicks", "weight")
+        .orderBy(F.desc("clicks"), "text", "entity")
+        .limit(most)
+    )
+
+
+def exact_sum(column: Column) -> Column:
+    return F.sum(column.cast(_EXACT)).cast("double")

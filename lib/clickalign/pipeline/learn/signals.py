@@ -1,0 +1,168 @@
+"""The signals by which a term speaks for a document. A ranker is their weighted sum."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import marisa_trie
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from clickalign.model.ranker import Ranker
+
+Vector = NDArray[np.float64]
+SATURATION, LENGTH_SHARE = 1.2, 0.75
+# Before any click, a word is taken to be in the wanted document with this chance, worth this many queries.
+NECESSITY, NECESSITY_QUERIES = 0.75, 2
+CLICK_TRUST = 0.3
+EXPANSIONS, MIN_EXPANSION_SHARE, MIN_EXPANSION_LIFT, MIN_EXPANSION_QUERIES = 5, 0.3, 4, 1.5
+# A word that stands beside another in this share of its queries goes with it, and does not replace it.
+COLLOCATION = 0.3
+
+DEFAULT_WEIGHTS = {
+    "name": 0.3,
+    "word": 0.5,
+    "rare word": 0.3,
+    "needed word": 0.5,
+    "needed rare word": 0.4,
+    "word pair": 0.3,
+    "clicked word": 0.1,
+    "synonym": 0.4,
+    "clicks": 0.3,
+    "popularity": 0.1,
+    "short name": 0.5,
+}
+"""For a log too small to fit them on."""
+
+
+@dataclass(frozen=True)
+class Signals:
+    """The matrices are document by term."""
+
+    terms: marisa_trie.Trie
+    in_name: sparse.csr_array
+    """How often the document's name has the term."""
+    has: sparse.csr_array
+    queries: sparse.csr_array
+    """The queries with the term that clicked the document, each by its share of clicks."""
+    evidence: sparse.csr_array
+    document_evidence: Vector
+    popularity: Vector
+    silenced: list[int]
+    """Terms for which the config allows no synonym."""
+
+    @cached_property
+    def is_pair(self) -> NDArray[np.bool_]:
+        flags = np.zeros(len(self.terms), dtype=bool)
+        flags[[number for term, number in self.terms.iteritems() if " " in term]] = True
+        return flags
+
+    @cached_property
+    def uses(self) -> Vector:
+        return self.queries.sum(axis=0)
+
+    @cached_property
+    def found(self) -> Vector:
+        """For each term, the queries whose clicked document has it."""
+        return self.queries.multiply(self.has).sum(axis=0)
+
+    @cached_property
+    def frequency(self) -> Vector:
+        """For each term, the share of the documents that have it."""
+        return self.has.mean(axis=0)
+
+    @cached_property
+    def replacements(self) -> sparse.csr_array:
+        """Term by term: where the clicked document lacks a word, the share in which it has another term."""
+        lacking = self.uses - self.found
+        wanted = ~self.is_pair & (lacking > 1e-6)
+        absent = (self.queries - self.queries.multiply(self.has)).multiply(wanted / np.maximum(lacking, 1e-6))
+        return sparse.csr_array(absent.T @ self.has)
+
+    @cached_property
+    def expansions(self) -> sparse.csr_array:
+        """Term by term: the catalog's words that stand in for a query's word, with their shares."""
+        shares, lacking = self.replacements, self.uses - self.found
+        cells = []
+        for term in np.setdiff1d(
+            np.flatnonzero((lacking >= MIN_EXPANSION_QUERIES) & ~self.is_pair), self.silenced
+        ):
+            row = slice(*shares.indptr[term : term + 2])
+            others, share = shares.indices[row], shares.data[row] * lacking[term] / (lacking[term] + 1)
+            fit = share >= np.maximum(MIN_EXPANSION_SHARE, MIN_EXPANSION_LIFT * self.frequency[others])
+            fit &= ~self.is_pair[others]
+            best = sorted(zip(share[fit].round(6).tolist(), others[fit].tolist(), strict=True), reverse=True)
+            cells += [(s, term, other) for s, other in best if not self._collocate(term, other)][:EXPANSIONS]
+        values, rows, columns = np.array(cells).reshape(-1, 3).T
+        return sparse.csr_array((values, (rows.astype(int), columns.astype(int))), shares.shape)
+
+    def _collocate(self, term: int, other: int) -> bool:
+        first, second = self.terms.restore_key(term), self.terms.restore_key(other)
+        pairs = [self.terms.get(pair) for pair in (f"{first} {second}", f"{second} {first}")]
+        return bool(
+            sum(self.uses[pair] for pair in pairs if pair is not None) >= COLLOCATION * self.uses[term]
+        )
+
+    @cached_property
+    def by_term(self) -> dict[str, sparse.csr_array]:
+        necessity = (self.found + NECESSITY * NECESSITY_QUERIES) / (self.uses + NECESSITY_QUERIES)
+        words, rarity = _scaled(self.has, ~self.is_pair), _idf(self.has)
+        rare_words = _scaled(words, rarity)
+        return {
+            "name": self._bm25(),
+            "word": words,
+            "rare word": rare_words,
+            "needed word": _scaled(words, -np.log1p(-np.minimum(necessity, 0.999))),
+            "needed rare word": _scaled(rare_words, necessity),
+            "word pair": _scaled(self.has, self.is_pair),
+            "clicked word": self._click_lift(),
+            "synonym": _scaled(rare_words @ self.expansions.T, 1 - necessity),
+        }
+
+    @cached_property
+    def by_document(self) -> dict[str, Vector]:
+        return {
+            "clicks": np.log1p(self.document_evidence),
+            "popularity": np.log(self.popularity),
+            "short name": -np.log1p(self.in_name.sum(axis=1)),
+        }
+
+    def _bm25(self) -> sparse.csr_array:
+        cells, lengths = self.in_name.tocoo(), self.in_name.sum(axis=1)
+        damping = SATURATION * (1 - LENGTH_SHARE + LENGTH_SHARE * lengths[cells.row] / lengths.mean())
+        scores = _idf(self.in_name)[cells.col] * cells.data * (SATURATION + 1) / (cells.data + damping)
+        return sparse.csr_array((scores, cells.coords), cells.shape)
+
+    def _click_lift(self) -> sparse.csr_array:
+        """How much likelier the document is clicked after the term than at all."""
+        cells, overall = self.evidence.tocoo(), self.document_evidence + 1
+        share = cells.data / (self.evidence.sum(axis=0)[cells.col] + 1)
+        lift = share / (overall[cells.row] / overall.sum())
+        return sparse.csr_array((np.log1p(CLICK_TRUST * lift), cells.coords), cells.shape)
+
+    def ranker(
+        self, weights: Mapping[str, float], language: str, memory: sparse.csr_array | None = None
+    ) -> Ranker:
+        """`memory` has the logged queries' own shares, under their terms."""
+        weighted = [weights[name] * matrix for name, matrix in self.by_term.items() if weights[name]]
+        postings = sparse.csc_array(
+            sum(weighted, sparse.csr_array(self.has.shape) if memory is None else memory)
+        )
+        prior = sum(weights[name] * vector for name, vector in self.by_document.items())
+        arrays = {
+            "first_posting": postings.indptr.astype(np.int64),
+            "document": postings.indices.astype(np.int32),
+            "impact": postings.data.astype(np.float32),
+            "prior": np.asarray(prior, dtype=np.float32),
+        }
+        return Ranker(self.terms, arrays, language)
+
+
+def _idf(counts: sparse.csr_array) -> Vector:
+    holding = np.bincount(counts.indices, minlength=counts.shape[1])
+    return np.log1p((counts.shape[0] - holding + 0.5) / (holding + 0.5))
+
+
+def _scaled(matrix: sparse.csr_array, by_term: NDArray[np.generic]) -> sparse.csr_array:
+    return sparse.csr_array(matrix @ sparse.diags_array(by_term.astype(float)))

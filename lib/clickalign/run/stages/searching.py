@@ -1,0 +1,67 @@
+"""The stage that fits the rewrite to this catalog and log."""
+
+import json
+from dataclasses import replace
+from itertools import pairwise
+
+import polars as pl
+
+from clickalign.model.ranker import Ranker
+from clickalign.model.search_facts import SearchFacts
+from clickalign.pipeline.learn.index import EmbeddedIndex
+from clickalign.pipeline.learn.searching import dependable_relations, search_weights
+from clickalign.run.stages.learning import TWIN, document_properties
+from clickalign.run.stages.packaging import trained_parser
+from clickalign.run.work import Work
+from clickalign.search.rewriter import Rewriter
+from clickalign.text.tokens import normalise
+
+SEARCHED_QUERIES = 1_000
+
+
+def search(work: Work) -> None:
+    """Also writes `held_out.json` and `held_out_likely`, from a twin that has not seen the held-out queries."""
+    questions, domain = work.config.language.questions, work.domain
+    negations = sorted(set(map(normalise, questions.negations)))
+    facts = SearchFacts(
+        negations=negations,
+        alternatives=list(map(normalise, questions.either)),
+    )
+    facts = replace(facts, negated_in_names=_negated_in_names(work, facts.negation_ends))
+    parser = trained_parser(work)
+    if parser.forecaster is None:
+        work.write(facts.to_files())
+        return
+    notes, language = json.loads(work.read(f"{TWIN}/notes.json")), work.config.language.code
+    facts, documents = replace(facts, synonyms=notes["synonyms"]), parser.forecaster.documents
+    twin = replace(parser.forecaster, ranker=Ranker.from_files(work.read, TWIN, language))
+    rewriter = Rewriter(replace(parser, forecaster=twin, search=facts))
+    texts = [text for text, _, _ in notes["queries"]]
+    clicks = [
+        {int(document): share for document, share in clicked.items()} for _, _, clicked in notes["queries"]
+    ]
+    readings = list(map(rewriter.parser.read, texts))
+
+    named = [name for name, relation in domain.relations.items() if relation.kind == "name"]
+    index = EmbeddedIndex(document_properties(work), named, domain.center.name, language)
+    searches = list(map(rewriter.unweighted, readings[:SEARCHED_QUERIES]))
+    weights, gain = search_weights(index, searches, clicks[:SEARCHED_QUERIES])
+    facts = replace(facts, weights=weights, dependable=dependable_relations(readings, clicks, documents))
+    work.write(facts.to_files())
+    figures = {
+        "search": gain | {"weights": weights, "filtered": facts.dependable},
+        "ranking": notes["weights"],
+    }
+    (work.folder / "held_out.json").write_json(figures)
+    first = [reading.parse["likely"][domain.center.name][0]["entity"] for reading in readings]
+    table = pl.DataFrame({"text": texts, "entity": first}, {"text": pl.String, "entity": pl.String})
+    work.save_sample("held_out_likely", table.to_arrow())
+
+
+def _negated_in_names(work: Work, negations: set[str]) -> list[str]:
+    pairs: set[str] = set()
+    for batch in work.find("gazetteer").read_batches(["text"]):
+        words = pl.Series(batch["text"]).str.split(" ")
+        for name in words.filter(words.list.eval(pl.element().is_in(list(negations))).list.any()):
+            pairs.update(f"{first} {second}" for first, second in pairwise(name) if first in negations)
+    return sorted(pairs)
