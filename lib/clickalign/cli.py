@@ -15,6 +15,7 @@ COMMANDS = {
     "experiment": "run a grid of settings and compare them",
     "parse": "read queries with a trained model",
     "rewrite": "turn queries into searches for OpenSearch or another engine",
+    "preview": "show a search's results before and after its rewrite",
     "ask": "answer a question from the catalog",
     "fix": "add an alias, a refused word or a pinned parse to a model",
     "explain": "show the evidence behind a query's labels and parse",
@@ -22,7 +23,7 @@ COMMANDS = {
     "compare": "show two models' scores side by side, and the parses that changed",
     "review": "write a sample of queries, filled in, to correct in a spreadsheet",
     "rollback": "go back to the model before",
-    "export": "write the labelled data for other tools",
+    "export": "write the labelled data, or the learned synonyms, for other tools",
 }
 
 

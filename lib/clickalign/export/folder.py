@@ -9,9 +9,11 @@ from pathlib import Path
 from clickalign.errors import UserError
 from clickalign.export import writers
 from clickalign.export.rows import Labelled, logged_queries, lookup_tables, training_examples
+from clickalign.export.synonyms import write_querqy, write_solr
 from clickalign.inspect.finished import FinishedRun
 
 Writer = Callable[[Iterable[Labelled], Path], int]
+RULE_WRITERS = {"solr": write_solr, "querqy": write_querqy}
 
 
 def export(run: FinishedRun, format: str, source: str, out: Path) -> dict[str, tuple[int, int]]:
@@ -33,6 +35,9 @@ def export(run: FinishedRun, format: str, source: str, out: Path) -> dict[str, t
 
 
 def _write(run: FinishedRun, format: str, source: str, folder: Path) -> dict[str, tuple[int, int]]:
+    if format in RULE_WRITERS:
+        return RULE_WRITERS[format](run, folder)
+
     def splits() -> dict[str, Iterator[Labelled]]:
         train = training_examples(run) if source == "examples" else logged_queries(run, held_out=False)
         return {"train": train, "validation": logged_queries(run, held_out=True)}

@@ -1,7 +1,7 @@
 """The central entities as a search engine holds them: one document each, with its categories and numbers."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -49,6 +49,14 @@ class Documents:
     def _categories_of(self, document: int) -> list[int]:
         bounds = self.arrays["first_category"]
         return self.arrays["category"][bounds.item(document) : bounds.item(document + 1)].tolist()
+
+    def numbers_of(self, document: int) -> Iterator[tuple[str, float]]:
+        for name, numbers in self.arrays.items():
+            relation, _, column = name.rpartition(".")
+            if column == "number":
+                yield from (
+                    (relation, n) for n in numbers[self.arrays[f"{relation}.document"] == document].tolist()
+                )
 
     @cached_property
     def _numbered(self) -> dict[tuple[str, str], int]:

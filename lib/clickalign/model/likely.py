@@ -51,7 +51,9 @@ class Forecaster:
         """`words` are the `typed` ones, mended."""
         odds = {document: exp(score) for document, score in self.ranker.best(words, VOTERS, allowed)}
         total = sum(odds.values())
-        clicked = self.ranker.clicked(typed) or (self.ranker.clicked(words) if words != typed else {})
+        clicked = self.ranker.clicked(typed) or (
+            self.ranker.clicked(words) if list(words) != list(typed) else {}
+        )
         if allowed is not None:
             clicked = {document: share for document, share in clicked.items() if allowed[document]}
         return Forecast({document: value / total for document, value in odds.items()}, clicked)

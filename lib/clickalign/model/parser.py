@@ -1,6 +1,6 @@
 """The trained model, as users call it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -28,6 +28,7 @@ from clickalign.model.tagger import Tagger
 from clickalign.quantities.facts import QUANTITIES_FILE, QuantityFacts
 from clickalign.quantities.finder import QuantityFinder
 from clickalign.text.speech import Speech
+from clickalign.text.tokens import words_of
 
 __all__ = ["MAX_QUERY_LENGTH", "Parse", "Parser", "open_folder"]
 
@@ -114,10 +115,25 @@ class Parser:
         parse["quantities"] = [found.to_dict() for found in reading.quantities]
         if self.forecaster:
             bounding = {at for found in reading.quantities if found.bounded for at in reading.words_in(found)}
-            wanted = [word for at, word in enumerate(words) if at not in bounding] if bounding else words
-            reading.forecast = self.forecaster.forecast(wanted, typed)
+            reading.forecast = self.forecaster.forecast(*self.sought(reading, bounding))
             parse["likely"] = self.forecaster.likely(reading.forecast)
         return reading
+
+    def sought(self, reading: Reading, without: Container[int]) -> tuple[list[str], Sequence[str]]:
+        """The words that say what is looked for, and the logged query whose clicks count for it.
+
+        Aliases, pins and words never to match overrule what the clicks taught of the same words.
+        """
+        rules, words = self.linker.rules, reading.words
+        pinned = tuple(words) in rules.pins
+        if not pinned and rules.words.isdisjoint(words):
+            return [word for at, word in enumerate(words) if at not in without], reading.typed
+        meant = [[] if rules.phrases.get(word) == [] else [word] for word in words]
+        for (first, last, _), linked in zip(reading.slots, reading.parse["slots"], strict=True):
+            if linked["value"] and (pinned or not rules.words.isdisjoint(words[first:last])):
+                meant[first:last] = [words_of(linked["value"]), *[[]] * (last - first - 1)]
+        sought = [word for at, each in enumerate(meant) if at not in without for word in each]
+        return sought, sought
 
     def mends(self, words: Sequence[str]) -> list[Mend]:
         """The speller's, but for what the config, a fix or the lexicon knows as it was typed."""

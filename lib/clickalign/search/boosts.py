@@ -27,7 +27,10 @@ def text_boosts(pieces: Sequence[tuple[int, str]], reading: Reading, parser: Par
     for (at, first), (following, second) in pairwise(pieces[: MOST_PAIRS + 1]):
         if following == at + 1 and words[at] not in stop_words and words[following] not in stop_words:
             yield Boost("pairs", "phrase", f"{first} {second}")
-    if synonyms := [meant for at, _ in pieces if (meant := parser.search.synonyms.get(words[at]))]:
+    learned, overruled = parser.search.synonyms, parser.linker.rules.words
+    if synonyms := [
+        learned[words[at]] for at, _ in pieces if words[at] in learned and words[at] not in overruled
+    ]:
         yield Boost("synonyms", "words", " ".join(synonyms))
 
 

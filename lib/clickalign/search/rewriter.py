@@ -70,8 +70,7 @@ class Rewriter:
         if pieces and forecaster and (forecast := reading.forecast):
             likely = parse["likely"]
             if spent or allowed is not None:
-                words = [reading.words[at] for at, _ in pieces]
-                forecast = forecaster.forecast(words, reading.typed, allowed)
+                forecast = forecaster.forecast(*parser.sought(reading, spent), allowed)
                 likely = forecaster.likely(forecast)
             found += boosts.likely_boosts(forecast, likely, forecaster)
         text = " ".join(piece for _, piece in pieces)

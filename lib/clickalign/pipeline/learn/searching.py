@@ -9,10 +9,10 @@ import numpy as np
 from clickalign.model.documents import Documents
 from clickalign.model.reading import Reading
 from clickalign.model.search_facts import DEFAULT_WEIGHTS
-from clickalign.pipeline.learn.index import EmbeddedIndex
 from clickalign.pipeline.learn.weights import Choices, Vector, fit_weights, scores_out_of_fold
 from clickalign.search.clauses import Boost, Search
 from clickalign.search.demands import is_clearly_stated
+from clickalign.search.embedded import EmbeddedIndex
 
 PAGE, CANDIDATES_PER_SEARCH = 10, 30
 # The weights are fitted as log-odds, of which a point of an engine's text score is about this much.

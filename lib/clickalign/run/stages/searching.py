@@ -8,11 +8,11 @@ import polars as pl
 
 from clickalign.model.ranker import Ranker
 from clickalign.model.search_facts import SearchFacts
-from clickalign.pipeline.learn.index import EmbeddedIndex
 from clickalign.pipeline.learn.searching import dependable_relations, search_weights
 from clickalign.run.stages.learning import TWIN, document_properties
 from clickalign.run.stages.packaging import trained_parser
 from clickalign.run.work import Work
+from clickalign.search.embedded import EmbeddedIndex
 from clickalign.search.rewriter import Rewriter
 from clickalign.text.tokens import normalise
 
@@ -42,8 +42,7 @@ def search(work: Work) -> None:
     ]
     readings = list(map(rewriter.parser.read, texts))
 
-    named = [name for name, relation in domain.relations.items() if relation.kind == "name"]
-    index = EmbeddedIndex(document_properties(work), named, domain.center.name, language)
+    index = EmbeddedIndex(document_properties(work), parser.domain, language)
     searches = list(map(rewriter.unweighted, readings[:SEARCHED_QUERIES]))
     weights, gain = search_weights(index, searches, clicks[:SEARCHED_QUERIES])
     facts = replace(facts, weights=weights, dependable=dependable_relations(readings, clicks, documents))

@@ -1,6 +1,7 @@
 """The catalog in an embedded search engine, which scores boosts as a search server would."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import polars as pl
 import tantivy
@@ -15,8 +16,10 @@ HEAP_BYTES = 1_000_000_000
 
 
 class EmbeddedIndex:
-    def __init__(self, properties: pl.DataFrame, named: Sequence[str], center: str, language: str) -> None:
-        """`properties` are numbered by document. The `named` relations are searched as text."""
+    def __init__(self, properties: pl.DataFrame, domain: Mapping[str, Any], language: str) -> None:
+        """`properties` are numbered by document."""
+        center = domain["center"]["name"]
+        named = [name for name, relation in domain["relations"].items() if relation["kind"] == "name"]
         self.language, builder = language, tantivy.SchemaBuilder()
         for field in ("name", "values"):
             builder.add_text_field(field, tokenizer_name="whitespace")
@@ -68,9 +71,14 @@ class EmbeddedIndex:
             [(Occur.Should, Query.term_query(self.schema, field, each)) for each in stems]
         )
 
-    def scores(self, boosts: Sequence[Boost], most: int, among: Sequence[int] = ()) -> dict[int, float]:
-        """The best documents by the sum of the boosts, with their scores."""
+    def scores(
+        self, boosts: Sequence[Boost], most: int, among: Sequence[int] = (), without: Sequence[str] = ()
+    ) -> dict[int, float]:
+        """The best documents by the sum of the boosts, with their scores. `without` are words that none may have."""
         clauses = [(Occur.Should, self._query(boost)) for boost in boosts]
+        for word in without:
+            excluded = [Boost("", "words", word), Boost("", "words in values", word)]
+            clauses += [(Occur.MustNot, self._query(boost)) for boost in excluded]
         if among:
             chosen = Query.term_set_query(self.schema, "document", list(among))
             clauses.append((Occur.Must, Query.const_score_query(chosen, 0.0)))
