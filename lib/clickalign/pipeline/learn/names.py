@@ -5,12 +5,19 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import polars as pl
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
+from rapidfuzz.distance import OSA
 
 from clickalign.config.domain import Domain
 from clickalign.pipeline.learn.documents import category_relations
-from clickalign.pipeline.learn.phrases import exact_sum, is_beyond_chance, is_established, with_phrases
+from clickalign.pipeline.learn.phrases import (
+    ESTABLISHED_QUERIES,
+    exact_sum,
+    is_beyond_chance,
+    is_established,
+    with_phrases,
+)
 from clickalign.pipeline.learn.signals import Signals
 from clickalign.text.stems import terms_of
 from clickalign.text.tokens import normalise
@@ -23,6 +30,9 @@ MIN_REACH = 0.5
 # A phrase's candidate values come from its most clicked entities.
 ENTITIES_PER_PHRASE = 100
 MAX_CANDIDATES = 500_000
+SHORTEST_STEM = 3
+# Another word for a category has been a whole query, or is spelled this much like it, or is in this many queries.
+RESEMBLANCE, MANY_QUERIES = 0.7, 8
 # A word that this share of its clicked entities have in their own text describes them, and is no other name.
 DESCRIBING = 0.5
 # A word that stands in one longer name in this share of its queries is only a part of that name.
@@ -93,7 +103,8 @@ def confirmed_names(
     """The candidates, counted again in only the queries where no other word is one of the value's."""
     uses = with_phrases(pairs.where(~F.col("held_out"))).drop("text").join(candidates, "phrase")
     others = F.array_except(F.array_except("words", F.split("phrase", " ")), F.lit(sorted(plain_words)))
-    alone = uses.where(~F.arrays_overlap(others, F.split("text", " ")))
+    restated = F.exists(others, lambda other: F.exists(F.split("text", " "), lambda own: _alike(other, own)))
+    alone = uses.where(~restated)
     held = values.select("entity", "relation", "name", F.lit(1).alias("has"))
     counted = (
         alone.join(held, ["entity", "relation", "name"], "left")
@@ -109,6 +120,12 @@ def confirmed_names(
     )
     kept = counted.where(is_established() & (F.col("share") >= MIN_SHARE)).select(*Name._fields)
     return kept.orderBy(F.desc("clicks"), "phrase", "relation", "name").limit(MAX_CANDIDATES)
+
+
+def _alike(word: Column, other: Column) -> Column:
+    """The same word, or one of them with an ending."""
+    long_enough = F.least(F.length(word), F.length(other)) >= SHORTEST_STEM
+    return (word == other) | (long_enough & (word.startswith(other) | other.startswith(word)))
 
 
 def chosen_names(
@@ -128,20 +145,31 @@ def chosen_names(
         own = set(terms_of(name.text.split(" "), language)[0])
         return [word for word in name.phrase.split(" ") if not own.issuperset(terms_of([word], language)[0])]
 
-    options, of_one_entity = defaultdict(list), {name.phrase for name in confirmed if name.relation == center}
-    for name in confirmed:
-        words = name.phrase.split(" ")
+    of_one_entity = {name.phrase for name in confirmed if name.relation == center}
+
+    def is_credible(name: Name) -> bool:
+        words, foreign = name.phrase.split(" "), foreign_words(name)
         if words[0] in plain_words or words[-1] in plain_words or not any(map(str.isalpha, name.phrase)):
-            continue
-        if name.relation == center and not name.typed_alone:
-            continue
-        foreign = foreign_words(name)
+            return False
         if foreign and not is_beyond_chance(name.evidence, name.share, name.chance):
-            continue
+            return False
+        if any(presence(word) >= DESCRIBING for word in foreign):
+            return False
+        if name.relation == center:
+            return name.typed_alone
+        resembles = OSA.normalized_similarity(name.phrase, name.text) >= RESEMBLANCE
+        stands_for_it = name.typed_alone or resembles or name.queries >= MANY_QUERIES
         # One entity's clicks say nothing about its category.
-        if foreign and name.relation != center and name.phrase in of_one_entity:
-            continue
-        if all(presence(word) < DESCRIBING for word in foreign):
+        return name.queries >= ESTABLISHED_QUERIES and (
+            not foreign or (stands_for_it and name.phrase not in of_one_entity)
+        )
+
+    def is_inflection(name: Name) -> bool:
+        return terms_of(name.phrase.split(" "), language) == terms_of(name.text.split(" "), language)
+
+    options, known = defaultdict(list), {name.phrase for name in confirmed if is_inflection(name)}
+    for name in confirmed:
+        if name.phrase not in known and is_credible(name):
             options[name.phrase].append(name)
     # A part of a value's own name comes first, and of such values the likeliest. Otherwise the narrowest.
     best = {
