@@ -46,7 +46,7 @@ def is_beyond_chance(trials: float, share: float, chance: float) -> bool:
 
 def with_evidence(mined: DataFrame, held_out: Column) -> DataFrame:
     """A query's `evidence` is the root of its recent clicks, shared among its entities, so no one query decides."""
-    evidence = F.sqrt(F.col("clicks") * F.col("weight"))
+    evidence = F.sqrt(F.col("recent") * F.col("weight"))
     return mined.select(
         "text", "entity", "clicks", "weight", evidence.alias("evidence"), held_out.alias("held_out")
     )
