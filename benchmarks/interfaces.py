@@ -1,4 +1,4 @@
-"""The Python call, the command, the HTTP server and the Spark job: do they parse alike, and how fast?"""
+"""The Python call, the command, MLflow's server and the Spark job: do they parse alike, and how fast?"""
 
 import argparse
 import json
@@ -33,21 +33,25 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "scripts"))
 
 
-@contextmanager
-def served(model: Path, scratch: Path) -> Iterator:
-    """Logs the model as a run does, and serves it on loopback."""
+def logged_model(model: Path, scratch: Path) -> str:
+    """Logs the model as a run does, and gives its URI."""
     bin = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     os.environ.update(
         MLFLOW_TRACKING_URI=f"sqlite:///{scratch}/mlflow.db", MLFLOW_DISABLE_TELEMETRY="true", PATH=bin
     )
     import mlflow
-    from loopback import model_server
 
     from clickalign.serve.pyfunc import log_model
 
     with mlflow.start_run(experiment_id=mlflow.create_experiment("interfaces", str(scratch / "artifacts"))):
-        uri = log_model(model, ["movie"]).model_uri
-    with model_server(uri, scratch / "server.log", os.environ) as post:
+        return log_model(model, ["movie"]).model_uri
+
+
+@contextmanager
+def served(model: Path, scratch: Path) -> Iterator:
+    from loopback import model_server
+
+    with model_server(logged_model(model, scratch), scratch / "server.log", os.environ) as post:
 
         def parse(queries: list[str]) -> list[dict]:
             body = {"dataframe_split": {"columns": ["query"], "data": [[query] for query in queries]}}
@@ -91,11 +95,11 @@ def main() -> None:
         with served(model, scratch) as post:
             batches = [queries[start : start + BATCH] for start in range(0, len(queries), BATCH)]
             measure(
-                f"HTTP, {BATCH} queries a request",
+                f"MLflow, {BATCH} queries a request",
                 lambda: [parse for batch in batches for parse in post(batch)],
             )
             measure(
-                "HTTP, one query a request",
+                "MLflow, one query a request",
                 lambda: [post([query])[0] for query in batches[0]],
                 size=len(batches[0]),
             )

@@ -16,6 +16,7 @@ COMMANDS = {
     "parse": "read queries with a trained model",
     "rewrite": "turn queries into searches for OpenSearch or another engine",
     "preview": "show a search's results before and after its rewrite",
+    "serve": "answer /parse and /rewrite over HTTP",
     "ask": "answer a question from the catalog",
     "fix": "add an alias, a refused word or a pinned parse to a model",
     "explain": "show the evidence behind a query's labels and parse",
@@ -29,6 +30,26 @@ COMMANDS = {
 
 def main(argv: list[str] | None = None) -> None:
     argv = sys.argv[1:] if argv is None else argv
+    try:
+        arguments = _parser(argv).parse_args(argv)
+        arguments.main(arguments)
+    except ModuleNotFoundError as error:
+        sys.exit(
+            f"clickalign: This needs {error.name}, which is not installed. If you have clickalign-serving, "
+            "which only serves, install clickalign in its place."
+        )
+    except UserError as error:
+        sys.exit(f"clickalign: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        sys.exit(f"clickalign: {error.filename or 'A file'} cannot be used: {cause_of(error)}.")
+
+
+def _parser(argv: list[str]) -> argparse.ArgumentParser:
+    """Only the chosen command's module is imported."""
     parser = argparse.ArgumentParser(
         prog="clickalign", description="Query understanding from a catalog and a click log."
     )
@@ -39,14 +60,4 @@ def main(argv: list[str] | None = None) -> None:
             module = import_module(f"clickalign.commands.{name}")
             module.add_arguments(subparser)
             subparser.set_defaults(main=module.main)
-    arguments = parser.parse_args(argv)
-    try:
-        arguments.main(arguments)
-    except UserError as error:
-        sys.exit(f"clickalign: {error}")
-    except KeyboardInterrupt:
-        sys.exit(130)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except OSError as error:
-        sys.exit(f"clickalign: {error.filename or 'A file'} cannot be used: {cause_of(error)}.")
+    return parser

@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -68,3 +70,31 @@ def test_a_malformed_file_gets_one_message_and_no_output(spark, demo_run, tmp_pa
     with pytest.raises(SystemExit, match="malformed"):
         parsed(demo_run, tmp_path / "queries.csv", tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+CLIENT = """
+import json, sys
+from pyspark.sql import SparkSession
+from clickalign.serve.batch import parse_queries
+
+spark = SparkSession.builder.remote(sys.argv[1]).getOrCreate()
+queries = spark.createDataFrame([(query,) for query in sys.argv[3:]], "query string").coalesce(1)
+print(json.dumps(parse_queries(queries, sys.argv[2]).toArrow().to_pylist(maps_as_pydicts="strict")))
+"""
+
+
+def test_the_dataframe_call_works_over_spark_connect(spark, demo_run, demo_parser):
+    """The server is that of the tests' own Spark, and the client a process with no JVM."""
+    java, queries = spark.sparkContext._jvm.org.apache.spark, ["who directed avatar", "films under 2 hours"]
+    for key, value in (("address", "127.0.0.1"), ("port", "0")):
+        java.SparkEnv.get().conf().set(f"spark.connect.grpc.binding.{key}", value)
+    service = getattr(getattr(java.sql.connect.service, "SparkConnectService$"), "MODULE$")
+    service.start(spark.sparkContext._jsc.sc())
+    try:
+        address = f"sc://127.0.0.1:{service.localPort()}"
+        printed = subprocess.check_output(
+            [sys.executable, "-c", CLIENT, address, demo_run / "model", *queries]
+        )
+    finally:
+        service.server().shutdownNow()
+    assert json.loads(printed) == list(map(demo_parser.parse, queries))

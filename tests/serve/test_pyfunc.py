@@ -1,14 +1,11 @@
 import shutil
 import subprocess
-import venv
-from importlib.metadata import distribution
 from pathlib import Path
 
 import mlflow
 import pandas as pd
 import pytest
 from loopback import model_server
-from packaging.requirements import Requirement
 
 
 @pytest.fixture(scope="module")
@@ -27,35 +24,15 @@ def artifacts(registered, tmp_path_factory):
     )
 
 
-def environment_of(requirements, folder):
-    """A virtual environment with links to just these packages and their dependencies. It needs no network."""
-    venv.create(folder, symlinks=True)
-    site, pending, seen = (
-        next(folder.glob("lib/*/site-packages")),
-        list(map(Requirement, requirements)),
-        set(),
-    )
-    while pending:
-        package = distribution(pending.pop().name)
-        if package.name not in seen:
-            seen.add(package.name)
-            for top in {file.parts[0] for file in package.files} - {"..", "__pycache__"}:
-                if not (site / top).exists():
-                    (site / top).symlink_to(package.locate_file(top))
-            needs = map(Requirement, package.requires or ())
-            pending += [need for need in needs if not need.marker or need.marker.evaluate({"extra": ""})]
+@pytest.fixture(scope="module")
+def invoke(artifacts, environment_of, tmp_path_factory):
+    """Posts to `mlflow models serve`, which runs with the model's own requirements and nothing else."""
+    folder = tmp_path_factory.mktemp("server")
+    environment = environment_of((artifacts / "requirements.txt").read_text().split(), folder)
     (folder / "bin/bash").symlink_to(shutil.which("bash"))
     for module in ("mlflow", "uvicorn"):
         (folder / "bin" / module).write_text(f'#!{folder}/bin/bash\nexec python -m {module} "$@"\n')
         (folder / "bin" / module).chmod(0o755)
-    return {"PATH": str(folder / "bin"), "HOME": str(folder), "MLFLOW_DISABLE_TELEMETRY": "true"}
-
-
-@pytest.fixture(scope="module")
-def invoke(artifacts, tmp_path_factory):
-    """Posts to `mlflow models serve`, which runs with the model's own requirements and nothing else."""
-    folder = tmp_path_factory.mktemp("server")
-    environment = environment_of((artifacts / "requirements.txt").read_text().split(), folder)
     assert shutil.which("java", path=environment["PATH"]) is None
     for module in ("pyspark", "clickalign"):
         tried = subprocess.run(
@@ -66,10 +43,10 @@ def invoke(artifacts, tmp_path_factory):
         yield post
 
 
-def test_the_logged_model_has_a_signature_an_example_and_no_pickle(artifacts):
+def test_the_logged_model_has_a_signature_an_example_and_no_pickle(artifacts, demo_parser):
     model = mlflow.models.Model.load(artifacts)
     assert model.signature.inputs.input_names() == ["query"]
-    assert model.signature.outputs.input_names() == ["query", "explicit", "implicit", "slots", "error"]
+    assert model.signature.outputs.input_names() == list(demo_parser.parse(""))
     assert list(model.load_input_example(str(artifacts))["query"]) == ["movie"]
     assert not list(artifacts.rglob("*.pkl"))
 

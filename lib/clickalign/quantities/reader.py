@@ -43,7 +43,8 @@ class QuantityReader:
         listed = [(text, kind, None) for kind in BOUNDS for text in words[kind]]
         for name, scale in words["scales"].items():
             listed += [(text, kind, name) for kind in ("below", "above") for text in scale[kind]]
-        leading, trailing = {}, {}
+        leading: dict[str, Wording] = {}
+        trailing: dict[str, Wording] = {}
         for text, kind, name in listed:
             before, needs, after = _PLACE.split(text.lower())
             (leading if before else trailing)[(before or after).strip()] = Wording(kind, needs, name)

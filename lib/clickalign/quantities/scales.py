@@ -37,7 +37,7 @@ class Scales:
                     named.append(name)
         for scale, wording in words["scales"].items():
             names = [" ".join(words_of(name)) for name in wording["names"]]
-            exact = [relation for relation in units if " ".join(labels[relation]) in names]
+            exact = [relation for name in names for relation in units if " ".join(labels[relation]) == name]
             self.relations[scale] = exact or next((self.named[n] for n in names if n in self.named), [])
             for word in (*names, *wording["words"]):
                 self.named.setdefault(" ".join(words_of(word)), self.relations[scale])
@@ -46,7 +46,7 @@ class Scales:
 
     def dimension(self, unit: str | None) -> str | None:
         """Each currency is a dimension of its own, since no rate of exchange holds for long."""
-        return self.factors[unit][0] if unit in self.factors else unit
+        return self.factors[unit][0] if unit and unit in self.factors else unit
 
     def takes(self, relation: str, unit: str | None) -> bool:
         """Whether a number in this unit can be compared with the relation's values."""

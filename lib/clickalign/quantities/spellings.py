@@ -42,7 +42,7 @@ class Spellings:
     ) -> Iterator[tuple[list[float], list[str | None]]]:
         """The amounts as typed, then in each other unit of their dimension that the catalog uses."""
         yield [amount.number for amount in amounts], [amount.unit for amount in amounts]
-        typed = {amount.unit for amount in amounts} - {None}
+        typed = {amount.unit for amount in amounts if amount.unit}
         if len(typed) == 1 and (unit := typed.pop()) in factors:
             dimension, size = factors[unit]
             for other in self.templates:

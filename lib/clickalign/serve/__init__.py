@@ -1,1 +1,1 @@
-"""The model at work: what its folder carries, the MLflow pyfunc, and parsing in Spark."""
+"""The model at work: the HTTP server, the MLflow pyfunc, and parsing in Spark."""

@@ -1,7 +1,9 @@
 """Parsing a table of queries in Spark."""
 
+import pickle
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 import pyarrow as pa
@@ -18,10 +20,21 @@ from clickalign.storage import Location
 
 _TEXT, _SCORES = pa.string(), pa.map_(pa.string(), pa.float64())
 _LINK = [("value", _TEXT), ("entity", _TEXT), ("score", pa.float64())]
-_PLACE = [("slot", _TEXT), ("start", pa.int32()), ("end", pa.int32()), ("text", _TEXT)]
+_SPAN = [("start", pa.int32()), ("end", pa.int32())]
+_PLACE = [("slot", _TEXT), *_SPAN, ("text", _TEXT)]
 _SLOT = pa.struct([*_PLACE, *_LINK, ("alternatives", pa.list_(pa.struct(_LINK)))])
+_AMOUNTS = [("min", pa.float64()), ("max", pa.float64()), ("unit", _TEXT)]
+_QUANTITY = pa.struct([*_SPAN, ("relation", _TEXT), *_AMOUNTS])
 PARSE = pa.struct(
-    [("explicit", _SCORES), ("implicit", _SCORES), ("slots", pa.list_(_SLOT)), ("error", _TEXT)]
+    [
+        ("corrected", _TEXT),
+        ("explicit", _SCORES),
+        ("implicit", _SCORES),
+        ("slots", pa.list_(_SLOT)),
+        ("likely", pa.map_(_TEXT, pa.list_(pa.struct(_LINK)))),
+        ("quantities", pa.list_(_QUANTITY)),
+        ("error", _TEXT),
+    ]
 )
 
 _UNREADABLE = re.compile(
@@ -38,9 +51,9 @@ _READERS: dict[str, tuple[str, dict[str, str]]] = {
 
 
 def parse_queries(queries: DataFrame, model: str | Path, column: str = "query") -> DataFrame:
-    """The table with `explicit`, `implicit`, `slots` and `error` added. A null is read as an empty query.
+    """The table with a column added for each key of a parse. A null is read as an empty query.
 
-    The driver reads the model and broadcasts it, so executors need no access to its folder.
+    The model goes to the executors with the function, as Spark Connect allows, so they never read its folder.
     """
     if column not in queries.columns:
         raise UserError(
@@ -48,7 +61,7 @@ def parse_queries(queries: DataFrame, model: str | Path, column: str = "query") 
         )
     if taken := [name for name in queries.columns if name.lower() in PARSE.names]:
         raise UserError(f'The table already has a column "{taken[0]}", which the parse adds. Rename it.')
-    parser = queries.sparkSession.sparkContext.broadcast(Parser.load(model))
+    packed = pickle.dumps(Parser.load(model))
 
     # mapInArrow takes a dot in a column's name for a field, so the columns pass through under their numbers.
     numbered = queries.toDF(*(f"_{number}" for number in range(len(queries.columns))))
@@ -57,9 +70,10 @@ def parse_queries(queries: DataFrame, model: str | Path, column: str = "query") 
     names = schema.names
 
     def parse(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        parser = _unpacked(packed)
         for batch in batches:
             texts = ((text or b"").decode(errors="replace") for text in batch["text"].to_pylist())
-            parses = pa.array([parser.value.parse(text) for text in texts], PARSE)
+            parses = pa.array([parser.parse(text) for text in texts], PARSE)
             yield pa.RecordBatch.from_arrays([*batch.columns[:-1], *parses.flatten()], names)
 
     # As bytes, since Spark lets a string hold some that are no UTF-8.
@@ -67,14 +81,19 @@ def parse_queries(queries: DataFrame, model: str | Path, column: str = "query") 
     return numbered.withColumn("text", text).mapInArrow(parse, schema).toDF(*queries.columns, *PARSE.names)
 
 
+@lru_cache(maxsize=1)
+def _unpacked(packed: bytes) -> Parser:
+    """A worker keeps its parser, and what that remembers, from task to task."""
+    return pickle.loads(packed)
+
+
 def parse_table(spark: SparkSession, table: str, model: str, out: str, column: str) -> None:
     """From files, or a table in Spark's catalog, to a new Parquet folder."""
     if Location.of(out).exists():
         raise UserError(f"{out} exists already. Remove it, or choose another --out.")
     try:
-        queries, cores = _read(spark, table, column), spark.sparkContext.defaultParallelism
-        # Parsing costs far more than reading, so even one small file is worth spreading.
-        spread = queries.repartition(cores) if queries.rdd.getNumPartitions() < cores else queries
+        # Parsing costs far more than a shuffle, so even one file is worth spreading.
+        spread = _read(spark, table, column).hint("rebalance")
         parse_queries(spread, model, column).write.parquet(Location.of(out).hadoop_uri)
     except (PySparkException, Py4JError) as error:
         if not (fault := _UNREADABLE.search(str(error))):

@@ -9,8 +9,18 @@ import pandas as pd
 from clickalign.model.parser import Parser
 
 MODEL_NAME = "model"
-REQUIREMENTS = ("mlflow-skinny", "pandas", "numpy", "marisa-trie", "python-crfsuite", "rapidfuzz")
-_COLUMNS = ["query", "explicit", "implicit", "slots", "error"]
+REQUIREMENTS = (
+    "mlflow-skinny",
+    "pandas",
+    "anyascii",
+    "marisa-trie",
+    "numpy",
+    "pystemmer",
+    "python-crfsuite",
+    "rapidfuzz",
+    "regex",
+)
+_COLUMNS = ["query", "corrected", "explicit", "implicit", "slots", "likely", "quantities", "error"]
 
 
 class ParserModel:
@@ -49,13 +59,19 @@ def _signature() -> Any:
 
     link = [Property(name, "string", required=False) for name in ("value", "entity")]
     link.append(Property("score", "double", required=False))
-    place = [Property("slot", "string"), Property("start", "long"), Property("end", "long")]
-    slot = Object([*place, Property("text", "string"), *link, Property("alternatives", Array(Object(link)))])
+    span = [Property("start", "long"), Property("end", "long")]
+    place = [Property("slot", "string"), *span, Property("text", "string")]
+    slot = Object([*place, *link, Property("alternatives", Array(Object(link)))])
+    amounts = {"relation": "string", "min": "double", "max": "double", "unit": "string"}
+    quantity = Object([*span, *(Property(name, kind, required=False) for name, kind in amounts.items())])
     outputs: list[Any] = [
         ColSpec("string", "query"),
+        ColSpec("string", "corrected"),
         ColSpec(Map("double"), "explicit"),
         ColSpec(Map("double"), "implicit"),
         ColSpec(Array(slot), "slots"),
+        ColSpec(Map(Array(Object(link))), "likely"),
+        ColSpec(Array(quantity), "quantities"),
         ColSpec("string", "error", required=False),
     ]
     return ModelSignature(Schema([ColSpec("string", "query")]), Schema(outputs))
