@@ -9,6 +9,7 @@ from clickalign.config.base import Settings, Strings
 from clickalign.text.prefixes import expanded
 
 MAX_PHRASES = 5
+MAX_NAME_WORDS = 20
 PLACEHOLDER = re.compile(r"\{(\w*)\}")
 
 Label = Annotated[str, Field(pattern=r"^\w+$")]

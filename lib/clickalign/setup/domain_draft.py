@@ -62,7 +62,7 @@ def name_predicates(triples: pl.DataFrame, source: GraphSource, hints: Hints) ->
 def _usual_length(facts: pl.DataFrame, triples: pl.DataFrame, name: str) -> tuple[bool, float]:
     """A column that many rows leave empty comes last, however short."""
     sparse = len(facts) < len(triples.filter(predicate=name)) / 2
-    return sparse, facts["object"].str.len_chars().sum() / len(facts)
+    return sparse, int(facts["object"].str.len_chars().sum()) / len(facts)
 
 
 def _reword(triples: pl.DataFrame, name: str, other: str) -> bool:

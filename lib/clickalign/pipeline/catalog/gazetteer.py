@@ -3,11 +3,10 @@
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from clickalign.config.domain import Domain
+from clickalign.config.domain import MAX_NAME_WORDS, Domain
 from clickalign.pipeline.spark.batches import with_text
 from clickalign.text.tokens import normalise
 
-MAX_NAME_WORDS = 20
 # A shorter code, or one of plain words, would be taken for a size, a year or a colour.
 _TELLING_CODE = r"^(?=.{5})(?:.*\d.*|\S*[-_./]\S*)$"
 
