@@ -43,7 +43,9 @@ def read_labelled(paths: list[str]) -> list[LabelledQuery]:
     queries: list[LabelledQuery] = []
     for file in _files(paths):
         if is_sheet(file):
-            queries += _from_records(file, read_sheet(file), labels_needed=True)
+            if not (rows := list(read_sheet(file))):
+                raise UserError(f"{file} has no labelled query below its header. Take it out of the config.")
+            queries += _from_records(file, rows, labels_needed=True)
         elif _is_json(file, lines := _lines(file)):
             queries += _from_records(file, _json_records(file), labels_needed=True)
         else:
