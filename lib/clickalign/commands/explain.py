@@ -20,22 +20,23 @@ def main(arguments: argparse.Namespace) -> None:
     from clickalign import Parser
     from clickalign.inspect.explain.evidence import evidence_for
     from clickalign.inspect.explain.features import features_behind
-    from clickalign.inspect.explain.view import evidence_lines, feature_lines
+    from clickalign.inspect.explain.learned import learned_for
+    from clickalign.inspect.explain.view import evidence_lines, feature_lines, learned_lines
     from clickalign.inspect.finished import FinishedRun
-    from clickalign.layout import SUMMARY
     from clickalign.storage import Location
 
     query = " ".join(arguments.query)
     model = Location.of(arguments.run) / "model" if arguments.run else Location.of(arguments.model)
-    in_run = arguments.run or (model.name == "model" and (model.parent / SUMMARY).exists())
-    evidence = evidence_for(query, FinishedRun(model.parent)) if in_run else None
-    parser = Parser.load(model.uri)
-    found: dict[str, Any] = {"log": evidence, "parse": parser.parse(query), **features_behind(query, parser)}
+    run = FinishedRun(model.parent) if arguments.run else FinishedRun.around(model)
+    evidence, parser = evidence_for(query, run) if run else None, Parser.load(model.uri)
+    reading = parser.read(query)
+    found: dict[str, Any] = {"log": evidence, "parse": reading.parse, **features_behind(query, parser)}
+    found["learned"] = learned_for(reading, run) if run else []
     if arguments.format == "json":
         print(json.dumps(found))
         return
     if evidence:
-        print(*map(printable, evidence_lines(evidence)), "", sep="\n")
+        print(*map(printable, [*evidence_lines(evidence), *learned_lines(found["learned"])]), "", sep="\n")
     print(
         f"The model's parse of: {readable(found['parse'])}", *map(printable, feature_lines(found)), sep="\n"
     )

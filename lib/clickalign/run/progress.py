@@ -11,7 +11,7 @@ from clickalign.inspect.evaluate.view import score_table, show
 from clickalign.layout import HELD_OUT, MINED
 
 console = Console(highlight=False, markup=False, soft_wrap=True)
-_SHOWN_COUNTS = [("build", "triples"), ("clicks", "clicks"), ("mine", "pairs")]
+_SHOWN_COUNTS = [("build", "triples"), ("clicks", "clicks"), ("mine", "pairs"), ("learn", "learned")]
 _SHOWN_COUNTS += [("label", name) for name in ("explicit", "implicit", "slots")] + [("examples", "examples")]
 
 
@@ -44,6 +44,11 @@ def print_summary(
         )
         console.print(
             f"\n  The model understands {model:.1f}% of all searches, and a dictionary match {plain:.1f}%."
+        )
+    if search := metrics.get("search"):
+        console.print(
+            f"  Rewritten search scores {search['rewritten']:.1f} and plain search {search['plain']:.1f} "
+            f"(nDCG@10 on the clicks of {search['queries']:,} held-out queries)."
         )
     if change:
         console.print(f"  The parse changed for {change['changes']['percent_of_searches']:.1f}% of searches.")

@@ -75,6 +75,9 @@ def figures(run: Run) -> dict[str, float]:
         found[name] = _shares(metrics[name]["measures"]) | {
             "dictionary": _shares(metrics[name]["dictionary"])
         }
+    if search := metrics.get("search"):
+        found["search"] = {name: search[name] for name in ("queries", "plain", "rewritten", "weights")}
+        found["search"]["gain"] = search["rewritten"] - search["plain"]
     if change := run.change:
         found["change"] = {name: compared["measures"] for name, compared in change["sets"].items()}
         found["change"]["percent_of_searches"] = change["changes"]["percent_of_searches"]

@@ -22,33 +22,37 @@ def clicked_query(query: str, clicks: Mapping[str, float]) -> Parse:
     }
 
 
-def score_clicks(
-    gold: Sequence[Parse], parses: Sequence[Parse], parser: Parser, firsts: Sequence[str | None] | None = None
-) -> dict[str, Any]:
-    """Each measure is a share of all the queries. `firsts` are first likely results in place of the parses' own.
-
-    Links are right when one clicked result has them all. A click on a neighbour's page, such as a director's,
-    stands for its central entities.
-    """
-    centers, center = parser.links.centers, parser.domain["center"]["name"]
-    firsts = firsts or [first_likely(parse, center) for parse in parses]
-    right, wrong, likely = [], [], []
-    for given, parse, first in zip(gold, parses, firsts, strict=True):
-        clicked = frozenset[int]().union(*(centers[entity] for entity in given["clicked"]))
-        targets = [s["entity"] or literal_target(s["slot"], s["value"]) for s in parse["slots"] if s["value"]]
-        agree = bool(targets and clicked.intersection(*(centers[target] for target in targets)))
-        right.append(share(agree))
-        wrong.append(share(bool(targets) and not agree))
-        likely.append(share(first is not None and not clicked.isdisjoint(centers[first])))
-    agreement = {
-        "links_right": measured(right),
-        "links_wrong": measured(wrong),
-        "likely_right": measured(likely),
+def score_clicks(gold: Sequence[Parse], parses: Sequence[Parse], parser: Parser) -> dict[str, Any]:
+    """Each measure is a share of all the queries. Links are right when one clicked result has them all."""
+    links = [
+        [s["entity"] or literal_target(s["slot"], s["value"]) for s in parse["slots"] if s["value"]]
+        for parse in parses
+    ]
+    right = [_agree(query, targets, parser) for query, targets in zip(gold, links, strict=True)]
+    return {
+        "links_right": measured(list(map(share, right))),
+        "links_wrong": measured(
+            [share(bool(targets) and not agree) for targets, agree in zip(links, right, strict=True)]
+        ),
+        "likely_right": score_likely(gold, [first_likely(parse, parser) for parse in parses], parser),
+        **Understanding(parser).measures(parses, [1] * len(parses)),
     }
-    return agreement | Understanding(parser).measures(parses, [1] * len(parses))
 
 
-def first_likely(parse: Parse, center: str) -> str | None:
+def score_likely(gold: Sequence[Parse], firsts: Sequence[str | None], parser: Parser) -> dict[str, Any]:
+    pairs = zip(gold, firsts, strict=True)
+    return measured([share(_agree(query, [first] if first else [], parser)) for query, first in pairs])
+
+
+def first_likely(parse: Parse, parser: Parser) -> str | None:
     """Where the parse predicts none, the central entity that it links."""
+    center = parser.domain["center"]["name"]
     linked = [slot for slot in parse["slots"] if slot["slot"] == center]
     return next((each["entity"] for each in [*parse.get("likely", {}).get(center, ()), *linked]), None)
+
+
+def _agree(gold: Parse, targets: Sequence[str], parser: Parser) -> bool:
+    """A neighbour, such as a director, stands for its central entities."""
+    centers = parser.links.centers
+    clicked = frozenset[int]().union(*(centers[entity] for entity in gold["clicked"]))
+    return bool(targets and clicked.intersection(*(centers[target] for target in targets)))

@@ -34,7 +34,8 @@ def score_table(sets: Mapping[str, Any]) -> Table:
     """Each set has its `queries`, the model's `measures`, and those of a `dictionary` match."""
     table = _table("model", "95% interval", "dictionary match")
     for name, scored in sets.items():
-        for row, (measure, scores) in enumerate(scored["measures"].items()):
+        for row, measure in enumerate(filter(scored["measures"].__contains__, TITLES)):
+            scores = scored["measures"][measure]
             plain = scored.get("dictionary", {}).get(measure)
             figures = [f"{scores['micro']['f1']:.1f}", "{:.1f} to {:.1f}".format(*scores["interval"])]
             figures.append(f"{plain['micro']['f1']:.1f}" if plain else "-")

@@ -14,7 +14,7 @@ SHOWN_RELATIONS = 3
 
 
 def features_behind(query: str, parser: Parser) -> dict[str, Any]:
-    words = [] if parser.parse(query)["error"] else parser.compounds.words_of(query)
+    words = parser.read(query).words
     if not words:
         return {"words": [], "relations": []}
     slots = parser.tagger.slots(words) if parser.tagger else []

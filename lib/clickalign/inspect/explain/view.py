@@ -34,6 +34,16 @@ def evidence_lines(evidence: Mapping[str, Any]) -> Iterator[str]:
         yield f"  a training example ({origins})" if origins else "  not among the training examples"
 
 
+def learned_lines(learned: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    if learned:
+        yield from ("", "Learned from clicks")
+    for row in learned:
+        yield (
+            f'  "{row["text"]}" is a {row["kind"]} for {row["relation"] or "the words"} "{row["value"]}": '
+            f"{row['share']:.0%} of the clicks of {row['queries']:,} queries, where chance gives {row['chance']:.1%}"
+        )
+
+
 def feature_lines(features: Mapping[str, Any]) -> Iterator[str]:
     if features["words"]:
         yield from ("", "Each word's tag, and the features for (+) or against (-) it beside the next best")

@@ -30,6 +30,7 @@ def funnel(records: Mapping[str, Any], kept: str) -> list[Step]:
     reached = pages["joined to an entity"]
     examples = step("Training examples", "examples", "examples")
     return [
+        step("Names in the catalog", "build", "names"),
         step("Rows of the click log", "clicks", "clicks"),
         Step("Clicked pages", {"reach an entity": reached}, {"reach no entity": pages["clicked"] - reached}),
         *[step(f"Queries for the {name} set", "label", name) for name in ("explicit", "slots", "implicit")],
