@@ -7,10 +7,11 @@ from clickalign.run import digest
 from clickalign.run import plan as planning
 from clickalign.run.runner import prepare
 
-PACKAGED = {"model", "evaluate"}
+PACKAGED = {"search", "model", "evaluate"}
 TRAINED = {"tagger", "relations"} | PACKAGED
 LABELLED = {"label", "samples", "examples"} | TRAINED
-MINED = {"mine", "align", "links", "quantities"} | LABELLED
+LEARNED = {"learn", "lexicon", "align", "links"} | LABELLED
+MINED = {"mine", "quantities"} | LEARNED
 
 
 def keys_of(config, overrides=None):
@@ -34,12 +35,12 @@ def outdated(before, after):
         ({"classifier.l2": 2}, {"relations"} | PACKAGED),
         ({"tagger.iterations": 5}, TRAINED),
         ({"domain.relations.genre.phrases": ["sort"]}, {"examples"} | TRAINED),
-        ({"seed": 1}, LABELLED),
+        ({"seed": 1}, LEARNED),
         ({"align.min_score": 100}, {"align"} | LABELLED),
         ({"domain.relations.genre.seeds": ["best {}"]}, MINED),
         ({"mine.walk.pages_per_entity": 2}, MINED),
         ({"min_clicks": 2}, {"clicks"} | MINED),
-        ({"domain.relations.writer.path": "s:director"}, {"build", "lexicon", "clicks"} | MINED),
+        ({"domain.relations.writer.path": "s:director"}, {"build", "clicks"} | MINED),
     ],
 )
 def test_a_setting_outdates_the_stages_that_read_it_and_those_after(sample_config, overrides, expected):

@@ -7,7 +7,7 @@ from loopback import HOST, differing, free_port
 
 from clickalign.cli import main
 from clickalign.run.lock import locked
-from clickalign.run.stages import mining
+from clickalign.run.stages import labelling
 from clickalign.storage import Location
 
 
@@ -48,6 +48,11 @@ def test_an_unchanged_rerun_needs_no_spark_and_is_recorded(run, out, tracking_ur
     scored = json.loads((out / "metrics.json").read_text())["sets"]["mined"]["measures"]["slots"]["micro"]
     assert (record.info.run_name, record.info.status) == ("out", "FINISHED")
     assert record.data.metrics["mined.slots.f1"] == scored["f1"]
+    assert {
+        "held_out.links_right",
+        "held_out.dictionary.links_right",
+        "search.gain",
+    } <= record.data.metrics.keys()
     assert record.data.metrics["count.clicks.clicks.kept"] == 12_000
     assert record.data.metrics["seconds.align"] > 0
     assert record.data.params["align.min_score"] == "85"
@@ -60,7 +65,7 @@ def test_an_interrupted_run_spoils_nothing_and_the_next_resumes(run, out, monkey
 
     before = published(out)
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match="130"):
-        patch.setattr(mining.datasets, "explicit_set", interrupt)
+        patch.setattr(labelling.datasets, "explicit_set", interrupt)
         run(out, "align.min_score=100")
     assert published(out) == before
     assert sorted((each / "stage.json").exists() for each in out.glob("stages/label-*")) == [False, True]
@@ -120,7 +125,6 @@ def test_a_log_whose_urls_miss_the_graph_is_refused_and_recorded(run, out, tmp_p
 def test_a_log_that_grows_while_it_is_read_is_refused(run, out, tmp_path, monkeypatch):
     log = tmp_path / "log.csv"
     log.write_text("query,url\navatar cast,https://other.example/avatar\n")
-    monkeypatch.setattr("clickalign.run.stages.inputs.clicks", lambda _: log.write_text("more"))
-    monkeypatch.setattr("clickalign.run.stages.inputs.clicks.__module__", "clickalign.run.stages.inputs")
+    monkeypatch.setattr("clickalign.run.stages.clicks.clicks", lambda _: log.write_text("more"))
     with pytest.raises(SystemExit, match=r"log\.csv changed while it was being read"):
         run(out, f"clicks={log}")

@@ -5,16 +5,18 @@ from collections import Counter
 import mlflow
 import polars as pl
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 from playwright.sync_api import sync_playwright
 
 from clickalign.config.loading import load_config
 from clickalign.inspect.evaluate.labelled import score_parses
 from clickalign.inspect.report.mistakes import NONE, mistakes_in
+from clickalign.inspect.report.relations import describe_relations
 from clickalign.run.stages.reporting import report
 from clickalign.run.work import Work
 from clickalign.storage import Location
+from clickalign.text.privacy import Privacy
+from clickalign.text.tokens import words_of
 
 MARKUP = '<img src=x onerror="document.title=1"></td><script>document.title=1</script>{{ 7 * 7 }}'
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -81,27 +83,54 @@ def test_the_report_is_in_mlflow(demo_run, tracking_uri, tmp_path):
     assert (tmp_path / "report.html").read_bytes() == (demo_run / "report.html").read_bytes()
 
 
-def test_queries_urls_and_labels_stay_text_in_a_run_without_a_tagger(
-    open_page, spark, demo_run, sample_config, tmp_path
-):
+def test_the_page_opens_with_the_runs_own_figures(open_page, demo_run):
+    page, metrics = open_page(demo_run / "report.html"), json.loads((demo_run / "metrics.json").read_text())
+    assert page.locator(".tiles b").all_inner_texts() == [
+        f"{metrics['traffic']['measures']['queries_understood']['micro']['f1']:.1f}%",
+        f"{metrics['search']['rewritten'] - metrics['search']['plain']:+.1f}",
+        f"{metrics['held_out']['measures']['links_right']['micro']['f1']:.1f}%",
+        "First model",
+    ]
+
+
+def test_a_relation_that_many_queries_state_has_enough_evidence(sample_config):
+    patterns = [{"relation": "genre", "use": "stated", "rank": 1, "total": 4369}]
+    described = describe_relations(patterns, {}, load_config(sample_config).domain, uses_phrases=True)
+    advice = {row["name"]: row["advice"] for row in described}
+    assert advice["genre"] is None and advice["director"]
+
+
+def test_users_text_stays_text_and_private_words_are_hidden(open_page, demo_run, sample_config, tmp_path):
     stages = json.loads((demo_run / "run.json").read_text())["stages"]
     config = load_config(sample_config, {"recipe": "pasupat2015"})
     earlier = [Location.of(demo_run / "stages" / record["folder"]) for record in stages.values()]
-    work = Work(config, Location.of(tmp_path), earlier, lambda: spark, stages)
-    queries = pq.read_table(demo_run / "datasets/queries").slice(0, 300)
-    work.save_sample("queries", queries.set_column(0, "query", pa.array([MARKUP] * len(queries))))
+    work, query = Work(config, Location.of(tmp_path), earlier, None, stages), f"{MARKUP} zqnovak"
+    work.privacy = Privacy(words_of(MARKUP))
+    drawn = work.find("samples.json").read_json()
+    drawn["patterns"][0] |= {"pattern": query, "sample": {"query": query, "slots": []}}
+    (work.folder / "samples.json").write_json(drawn)
     work.save_sample("unreached", pa.table({"url": [MARKUP], "clicks": [1], "queries": [1]}))
-    gold, parses = [parse(MARKUP, [(MARKUP, 0, 4)], [MARKUP])], [parse(MARKUP, [], ["movie"])]
-    scored = {"queries": 1, "measures": {"relations": score_parses(gold, parses, [])["relations"]}}
-    sets = {"dev": scored, "mined": {"queries": 1, "measures": {}}}
-    (work.folder / "metrics.json").write_json({"split": "hash", "sets": sets})
+    outlier = {
+        "query": query,
+        "url": MARKUP,
+        "file": "/logs/bots.tsv",
+        "day": None,
+        "clicks": 9000,
+        "counted": 1,
+    }
+    work.save_sample("outliers", pa.Table.from_pylist([outlier]))
+    gold, parses = [parse(query, [(MARKUP, 0, 4)], [MARKUP])], [parse(query, [], ["movie"])]
+    metrics = work.find("metrics.json").read_json()
+    metrics["sets"] = {"dev": {"queries": 1, "measures": score_parses(gold, parses, [])}}
+    (work.folder / "metrics.json").write_json(metrics)
     (work.folder / "parses/dev.json").write_json({"gold": gold, "parses": parses})
     report(work)
     page = open_page(tmp_path / "report.html")
     assert page.locator("img, script").count() == 0 and page.title() == "clickalign: movie queries"
-    for section in ("#relations", "#unreached", ".matrix", ".errors"):
-        assert MARKUP in page.inner_text(section)
-    assert page.locator(".matrix").count() == 1 and "uses no phrases" in page.inner_text("#weak")
+    for section in ("#relations", "#unreached", "#outliers", ".matrix", ".errors"):
+        assert MARKUP in page.text_content(section)
+    assert "bots.tsv" in page.inner_text("#outliers") and "uses no phrases" in page.inner_text("#weak")
+    assert "zq" not in page.content()
 
 
 def test_confusions_pair_each_label_with_what_was_found_in_its_place():
@@ -115,7 +144,7 @@ def test_confusions_pair_each_label_with_what_was_found_in_its_place():
         parse("c d", [("genre", 0, 3)], ["movie"]),
         gold[2],
     ]
-    mistakes = mistakes_in(gold, found, ["slots", "relations"])
+    mistakes = mistakes_in(gold, found, ["slots", "top_relation"])
     slots, implicit = (confusion.counts for confusion in mistakes["confusions"].values())
     assert slots == {("actor", "director"): 1, ("genre", NONE): 1, (NONE, "genre"): 1}
     assert implicit == {("movie", "movie"): 1, (NONE, "movie"): 1, (NONE, NONE): 1}
