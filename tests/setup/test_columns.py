@@ -97,6 +97,7 @@ def test_lists_and_paths_are_split_and_names_are_not(with_columns, header, cells
         ({"price": lambda n: f"{'$€'[n % 2]}{n}"}, "price", None),
         ({"price_min": str}, "price_min", None),
         ({"Weight (kg)": "{}.5".format}, "weight", "kg"),
+        ({"Nettogewicht": "{},5 kg".format}, "nettogewicht", "kg"),
         ({"length": "{} cm".format}, "length", "cm"),
     ],
 )

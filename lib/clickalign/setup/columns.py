@@ -13,6 +13,7 @@ from clickalign.setup.naming import words_in
 MIN_COVERAGE = 0.02
 MIN_OPTION_VALUES = 10
 MAX_VALUE_WORDS = 6
+MIN_REPEATED_COVERAGE = 0.1
 MOST = 0.7
 JUDGED_VALUES = 5_000
 EMPTY = "empty"
@@ -34,7 +35,7 @@ _POPULARITY = [
 _NO_POPULARITY = re.compile(r"\b(rank|ranking|position|average|avg|mean|price|tax|date|id|allow|per)\b")
 _UNSEARCHED = {
     IDENTIFIERS: r"\b(id|ids|uuid|guid|slug|handle|url key|isbn\w*|asin|artikelnummer)$"
-    r"|\b(skus?|barcodes?|gtins?|ean|upc|mpn)\b|^(parent|upsells|cross sells|grouped products)$",
+    r"|\b(skus?|barcodes?|gtins?|ean|upc|mpn)\b|^(parent|upsells|cross sells|grouped products|index|unnamed \d+)$",
     "stock, tax or shipping": r"\b(inventory|inventories|qty|backorders?|availability|fulfillment|shipping"
     r"|tax|taxable|vat|bestand|lagerbestand)\b|^(\w+ )?(in|low|of|manage) stock|^stock( status| level)?$"
     r"|^(available |stock )?quantity$|^stock quantity|^available time$",
@@ -62,8 +63,10 @@ _SHAPES = {
     "prose": rf"^(?:\S+ ){{{MAX_VALUE_WORDS}}}",
     "person": r"^\p{Lu}\S*(?: \S+){0,2} \p{Lu}\S+$",
 }
-_AMOUNT = re.compile(r"\b(price|cost|preis|weight|grams|length|width|height|depth|duration|runtime)\b")
-MIN_REPEATED_COVERAGE = 0.1
+_AMOUNT = re.compile(
+    r"\b(price|cost|weight|grams|length|width|height|depth|duration|runtime|\w+ time)\b"
+    r"|(preis|gewicht|länge|breite|höhe|tiefe|dauer)\b"
+)
 _LABEL = re.compile(r"\b(size|größe|grösse|groesse|model|zip|postcode|postal code)\b")
 
 
@@ -79,6 +82,11 @@ class Column:
     @cached_property
     def words(self) -> str:
         return " ".join(word for step in self.steps for word in words_in(step))
+
+    @property
+    def header(self) -> str:
+        """The step that says what the values are."""
+        return self.steps[0] if words_in(self.steps[-1]) == ["value"] else self.steps[-1]
 
     @cached_property
     def _judged(self) -> pl.Series:
@@ -107,7 +115,8 @@ class Column:
             return "addresses"
         if self.mostly("prose", 0.5):
             return "prose"
-        if self.popularity_rank() is not None or (self.words == "position" and self.mostly("number")):
+        counted = re.search(rf"\b({_AUDIENCE}) count$", self.words) or self.popularity_rank() is not None
+        if counted or (self.words == "position" and self.mostly("number")):
             return "other counts"
         return IDENTIFIERS if self.kind() == "name" and self._is_code() else None
 

@@ -111,10 +111,10 @@ class LogCheck:
 
 def _most_clicked(clicks: pl.DataFrame, min_clicks: int) -> pl.DataFrame:
     """No more than two for one site, so that the examples show each kind of miss."""
-    pairs = clicks.group_by("text", "url").agg(pl.sum("clicks"))
+    pairs = clicks.group_by("text", "url").agg(pl.sum("clicks"), pl.min("query"))
     pairs = pairs.select(
         "clicks",
-        query=pl.when(pl.col("clicks") >= min_clicks).then("text").otherwise(pl.lit("(rare queries)")),
+        query=pl.when(pl.col("clicks") >= min_clicks).then("query").otherwise(pl.lit("(rare queries)")),
         url=shown_pages(pairs, min_clicks),
     )
     pairs = pairs.group_by("query", "url").sum().sort("clicks", "query", "url", descending=True)

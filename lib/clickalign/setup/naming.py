@@ -49,7 +49,8 @@ def relation_name(term: str, english: bool, number: bool = False) -> str:
     ['actor', 'product_type', 'weight']
     """
     words = words_in(re.sub(r"(?<=\w)\s*[(\[].*[)\]]$", "", term))
-    words = [word for word in words if word not in _FILLERS and not word.isdigit()] or words or ["value"]
+    fillers = set() if words[:1] in (["first"], ["last"], ["given"], ["family"]) else _FILLERS
+    words = [word for word in words if word not in fillers and not word.isdigit()] or words or ["value"]
     if len(words[-1]) > 3:
         words[-1] = words[-1].rstrip("0123456789") if re.fullmatch(r"\D{3,}\d", words[-1]) else words[-1]
     if re.fullmatch(r"colou?r famil(y|ies)", " ".join(words)):

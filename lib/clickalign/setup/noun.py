@@ -35,18 +35,21 @@ def central_noun(
     if domain.center.type != [ROW_TYPE]:
         return "_".join(words_in(domain.center.type[0])) or "item"
     nouns = [word.removesuffix("name") for word in words_in(domain.names[0])]
-    nouns += [words[-2] for words in map(words_in, [source.id or "", clicked_column]) if _is_id(words)]
+    nouns += _owner(source.id or "")
     headers = [" ".join(words_in(column)) for column in triples["predicate"].unique()]
     nouns += ["product" for header in headers if header.endswith("sku")]
     in_file = words_in(PurePosixPath(source.path[0]).name.partition(".")[0])
     nouns += [singular(word) for word in in_file if word.isalpha() and singular(word) != word]
+    nouns += _owner(clicked_column)
     nouns += ["product" for header in headers if _SHOP_COLUMNS.search(header)]
     named = next((noun for noun in nouns if not _UNTELLING.fullmatch(noun)), None)
     return named or _noun_in_queries(domain, triples, clicks, language) or "item"
 
 
-def _is_id(words: list[str]) -> bool:
-    return len(words) > 1 and words[-1] == "id"
+def _owner(header: str) -> list[str]:
+    """The "book" of "book_id"."""
+    words = words_in(header)
+    return words[-2:-1] if words[-1:] == ["id"] else []
 
 
 def _noun_in_queries(

@@ -33,7 +33,7 @@ def survey_of(triples: pl.DataFrame, domain: Domain, language: str) -> Survey:
     left_out = {}
     for column in (column for column in columns if column is not popularity):
         path = _path(column, domain)
-        name = relation_name(column.steps[-1], language == "en")
+        name = relation_name(column.header, language == "en")
         if len(relations) >= MAX_RELATIONS and name not in relations:
             left_out[path] = f"beyond the {MAX_RELATIONS} fullest"
             continue
@@ -41,7 +41,7 @@ def survey_of(triples: pl.DataFrame, domain: Domain, language: str) -> Survey:
             left_out[path] = reason
             continue
         kind = column.kind()
-        name = relation_name(column.steps[-1], language == "en", kind == "number")
+        name = relation_name(column.header, language == "en", kind == "number")
         name += "_value" if name in (center, "person", *domain.groups) else ""
         persons = column.types.filter(column.types.str.contains(_PERSON_TYPE)).unique().sort().to_list()
         person = bool(persons) or (
