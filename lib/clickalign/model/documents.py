@@ -34,7 +34,8 @@ class Documents:
 
     def __init__(self, strings: marisa_trie.Trie, arrays: Arrays, categories: list[Category]) -> None:
         self.strings, self.arrays, self.categories = strings, arrays, categories
-        self.categories_of = Memo(self._categories_of)
+        self.relations = [category.relation for category in categories]
+        self._bounds, self._held = arrays["first_category"].tolist(), arrays["category"].tolist()
         self._having = Memo(self._mask, CACHED_MASKS)
 
     def __len__(self) -> int:
@@ -46,9 +47,8 @@ class Documents:
     def name(self, document: int) -> str:
         return self.strings.restore_key(self.arrays["name"].item(document))
 
-    def _categories_of(self, document: int) -> list[int]:
-        bounds = self.arrays["first_category"]
-        return self.arrays["category"][bounds.item(document) : bounds.item(document + 1)].tolist()
+    def categories_of(self, document: int) -> list[int]:
+        return self._held[self._bounds[document] : self._bounds[document + 1]]
 
     def numbers_of(self, document: int) -> Iterator[tuple[str, float]]:
         for name, numbers in self.arrays.items():

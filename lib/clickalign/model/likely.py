@@ -14,7 +14,7 @@ from clickalign.model.ranker import Ranker
 LIKELY_FILE = "likely/likely.json"
 VOTERS = 20
 SHOWN, LEAST_SHOWN = 3, 0.01
-_NEARLY_SURE = 1 - 1e-4
+_DOUBT = 1e-4
 
 
 class Calibration(NamedTuple):
@@ -28,8 +28,7 @@ class Calibration(NamedTuple):
 
 
 def log_odds(share: float) -> float:
-    share = min(max(share, 1 - _NEARLY_SURE), _NEARLY_SURE)
-    return log(share / (1 - share))
+    return log((share + _DOUBT) / (1 - share + _DOUBT))
 
 
 class Forecast(NamedTuple):
@@ -79,13 +78,15 @@ class Forecaster:
 
     def votes(self, shares: dict[int, float]) -> dict[str, dict[int, float]]:
         """By relation, each category with the summed shares of the documents that have it."""
-        totals: dict[int, float] = defaultdict(float)
+        totals: dict[int, float] = {}
+        categories_of, total_of = self.documents.categories_of, totals.get
         for document, share in shares.items():
-            for number in self.documents.categories_of[document]:
-                totals[number] += share
+            for number in categories_of(document):
+                totals[number] = total_of(number, 0.0) + share
         votes: dict[str, dict[int, float]] = defaultdict(dict)
+        relations = self.documents.relations
         for number, total in totals.items():
-            votes[self.documents.categories[number].relation][number] = total
+            votes[relations[number]][number] = total
         return votes
 
     def _best(

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 
 import marisa_trie
 import numpy as np
+from numpy.typing import NDArray
 
 from clickalign.model.documents import Mask
 from clickalign.model.files import Arrays, Files, Read, dump_arrays, load_arrays
+from clickalign.model.memo import Memo
 from clickalign.text.stems import terms_of
 
 # A document this far below the best, in log-odds, has no chance worth stating.
 DEPTH = 7.0
+# A term in one of this many documents is added as a whole vector, which is quicker than by its postings.
+COMMON_TERM, CACHED_IMPACTS = 20, 10_000_000
 Ranked = list[tuple[int, float]]
 
 
@@ -34,6 +38,12 @@ class Ranker:
 
     def __init__(self, terms: marisa_trie.Trie, arrays: Arrays, language: str) -> None:
         self.terms, self.arrays, self.language = terms, arrays, language
+        self._impacts = Memo(self._spread, CACHED_IMPACTS // len(arrays["prior"]))
+
+    def _spread(self, term: str) -> NDArray[np.float32]:
+        impacts, postings = np.zeros_like(self.arrays["prior"]), self.postings(term)
+        impacts[self.arrays["document"][postings]] = self.arrays["impact"][postings]
+        return impacts
 
     def postings(self, term: str) -> slice:
         number, bounds = self.terms.get(term), self.arrays["first_posting"]
@@ -45,19 +55,24 @@ class Ranker:
         """Documents with their log-odds against the first."""
         terms, scale = scaled_terms(words, self.language)
         document, impact = self.arrays["document"], self.arrays["impact"]
-        scores = self.arrays["prior"] / np.float32(scale)
+        scores = self.arrays["prior"] * (1 / scale)
         for term in terms:
             postings = self.postings(term)
-            if postings.stop > postings.start:
+            if (size := postings.stop - postings.start) * COMMON_TERM > len(scores):
+                scores += self._impacts[term]
+            elif size:
                 np.add.at(scores, document[postings], impact[postings])
         if allowed is not None:
             scores[~allowed] = -np.inf
         top = scores.max()
         near = (scores > top - depth / scale).nonzero()[0]
+        scores = scores[near]
         if len(near) > most:
-            near = near[scores[near].argpartition(-most)[-most:]]
-        ranked = sorted(zip(((top - scores[near]) * scale).tolist(), near.tolist(), strict=True))
-        return [(number, -gap) for gap, number in ranked]
+            # Finding the lowest score that counts is far quicker than `argpartition` among many equal scores.
+            chosen = (scores >= np.partition(scores, -most)[-most]).nonzero()[0]
+            near, scores = near[chosen], scores[chosen]
+        order = (top - scores).argsort(kind="stable")[:most]
+        return list(zip(near[order].tolist(), ((scores[order] - top) * scale).tolist(), strict=True))
 
     def clicked(self, words: Sequence[str]) -> dict[int, float]:
         """Where this very query's clicks went. The shares leave room for other documents, the more the fewer."""

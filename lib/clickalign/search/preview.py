@@ -37,6 +37,6 @@ class Preview:
 
     def _described(self, document: int) -> str:
         documents = self.forecaster.documents
-        facts = [documents.categories[number].name for number in documents.categories_of[document]]
+        facts = [documents.categories[number].name for number in documents.categories_of(document)]
         facts += [f"{relation} {number:g}" for relation, number in documents.numbers_of(document)]
         return f"{documents.name(document)} ({', '.join(facts)})" if facts else documents.name(document)

@@ -51,6 +51,8 @@ OTHER = [
     "track my order",
     "order for jo@mail.example",
 ]
+NICKNAMES = {"The North Face": "tnf", "Backpacks": "rucksack", "Rain Jackets": "raincoat"}
+"""What shoppers say and the catalog does not."""
 
 
 def slug(text: str) -> str:
@@ -85,7 +87,10 @@ def search(product: dict[str, str], draw: random.Random) -> tuple[str, str]:
     if draw.random() < 0.04:
         return f"{SITE}/help", draw.choice(OTHER)
     color = draw.choice(product["colors"].split("|"))
-    query = draw.choice(QUERIES).format(**product, name=product["product_name"], color=color).lower()
+    said = {
+        column: NICKNAMES.get(cell, cell) if draw.random() < 0.4 else cell for column, cell in product.items()
+    }
+    query = draw.choice(QUERIES).format(**said, name=product["product_name"], color=color).lower()
     if draw.random() < 0.04:
         lost = draw.randrange(len(query))
         query = query[:lost] + query[lost + 1 :]

@@ -67,19 +67,25 @@ def compile_documents(properties: pl.DataFrame, domain: Domain) -> Documents:
     return Documents(strings, arrays, list(map(Category._make, categories.iter_rows())))
 
 
-def document_texts(properties: pl.DataFrame, gazetteer: pl.DataFrame, center: str, language: str) -> Texts:
-    """Pairs of words are taken from the central entities' names alone."""
-    spelled = gazetteer.select("relation", "value", "text").with_row_index("row")
-    terms = _terms(spelled, language)
-    terms = terms.filter(
-        ~pl.col("is_pair") | pl.col("row").is_in(spelled.filter(relation=center)["row"].implode())
+def with_long_names(gazetteer: pl.DataFrame, properties: pl.DataFrame, center: str) -> pl.DataFrame:
+    """Adds the central entities' names that are too long for anyone to type whole. Their words still count."""
+    left_out = properties.filter(relation=center).join(
+        gazetteer.filter(~pl.col("code")), ["relation", "value"], "anti"
     )
-    rows = properties.select("document", "relation", "value").unique().join(spelled, ["relation", "value"])
-    centers = properties.filter(relation=center)
-    names = centers.select(row="document", text=pl.Series([normalise(name) for name in centers["name"]]))
+    texts = pl.Series(map(normalise, left_out["name"]), dtype=pl.String)
+    rows = left_out.select("relation", "value", "name", spelling="name", text=texts, count=1, code=False)
+    return pl.concat([gazetteer, rows.filter(pl.col("text") != "")], how="diagonal_relaxed")
+
+
+def document_texts(properties: pl.DataFrame, names: pl.DataFrame, center: str, language: str) -> Texts:
+    """Pairs of words are taken from the central entities' names alone."""
+    names = names.with_row_index("row")
+    rows = properties.select("document", "relation", "value").unique().join(names, ["relation", "value"])
+    terms = rows.select("document", "row", "relation", shown=pl.col("spelling") == pl.col("name"))
+    terms, is_center = terms.join(_terms(names, language), "row"), pl.col("relation") == center
     return Texts(
-        _terms(names, language).filter(~pl.col("is_pair")).select(document="row", term="term"),
-        rows.select("document", "row").join(terms, "row").select("document", "term"),
+        terms.filter(is_center, "shown", ~pl.col("is_pair")).select("document", "term"),
+        terms.filter(is_center | ~pl.col("is_pair")).select("document", "term"),
     )
 
 

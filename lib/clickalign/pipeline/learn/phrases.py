@@ -1,7 +1,5 @@
 """The log's words, pairs of words and short queries, each with its use and with where its clicks went."""
 
-from collections.abc import Collection
-
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from scipy.special import rel_entr
@@ -52,11 +50,12 @@ def with_evidence(mined: DataFrame, held_out: Column) -> DataFrame:
     )
 
 
-def phrase_clicks(pairs: DataFrame, plain_words: Collection[str]) -> DataFrame:
+def phrase_clicks(pairs: DataFrame) -> DataFrame:
     """(phrase, entity, held_out, queries, evidence). A query counts for an entity by its share of clicks."""
-    phrases = with_phrases(pairs).where(~F.col("phrase").isin(*plain_words))
-    return phrases.groupBy("phrase", "entity", "held_out").agg(
-        exact_sum(F.col("weight")).alias("queries"), exact_sum(F.col("evidence")).alias("evidence")
+    return (
+        with_phrases(pairs)
+        .groupBy("phrase", "entity", "held_out")
+        .agg(exact_sum(F.col("weight")).alias("queries"), exact_sum(F.col("evidence")).alias("evidence"))
     )
 
 

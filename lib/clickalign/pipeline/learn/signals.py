@@ -130,7 +130,7 @@ class Signals:
 
     def _bm25(self) -> sparse.csr_array:
         cells, lengths = self.in_name.tocoo(), self.in_name.sum(axis=1)
-        damping = SATURATION * (1 - LENGTH_SHARE + LENGTH_SHARE * lengths[cells.row] / lengths.mean())
+        damping = SATURATION * (1 - LENGTH_SHARE + LENGTH_SHARE * lengths[cells.row] / max(lengths.mean(), 1))
         scores = _idf(self.in_name)[cells.col] * cells.data * (SATURATION + 1) / (cells.data + damping)
         return sparse.csr_array((scores, cells.coords), cells.shape)
 

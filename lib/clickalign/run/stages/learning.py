@@ -80,9 +80,10 @@ class Learner:
         held_out = drawn_for_holding_out(work.config.label.held_out, work.config.seed)
         self.pairs = phrases.with_evidence(work.table("mined"), held_out)
         work.save("usage", phrases.phrase_usage(kept_clicks(work), held_out))
-        work.save("phrase_clicks", phrases.phrase_clicks(self.pairs, work.speech.stop_words))
+        work.save("phrase_clicks", phrases.phrase_clicks(self.pairs))
         self.usage = self._public(self._best_of("usage", "queries"), "phrase")
         self.gazetteer = best_known_names(work)
+        self.spelled = documents.with_long_names(self.gazetteer, self.properties, domain.center.name)
         configured = [*domain.never_match, *(alias for more in domain.aliases.values() for alias in more)]
         self.overruled = set(map(normalise, configured))
 
@@ -126,7 +127,7 @@ class Learner:
             phrases.exact_sum(F.col("evidence")).alias("evidence")
         )
         return Tables(
-            documents.document_texts(self.properties, self.gazetteer, work.domain.center.name, self.language),
+            documents.document_texts(self.properties, self.spelled, work.domain.center.name, self.language),
             self._by_document(self._public(self._best_of("phrase_clicks", "evidence"), "phrase")),
             self._by_document(collect_rows(totals)),
             self._by_document(self._public(phrases.remembered_queries(self.pairs, MAX_REMEMBERED), "text")),
@@ -138,7 +139,7 @@ class Learner:
 
     def speller(self, signals: Signals) -> tuple[Speller, Counter[str], list[words.Rewording]]:
         counts = words.catalog_counts(
-            self.gazetteer.filter(~pl.col("code")), self.work.speech, self.overruled, self.language
+            self.spelled.filter(~pl.col("code")), self.work.speech, self.overruled, self.language
         )
         plain = Speller.of(counts, {}, self.language)
         typed = self.tables.phrases["phrase"].unique().to_list()

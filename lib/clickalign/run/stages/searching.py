@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from itertools import pairwise
 
 import polars as pl
 
@@ -10,6 +9,7 @@ from clickalign.model.ranker import Ranker
 from clickalign.model.search_facts import SearchFacts
 from clickalign.pipeline.learn.searching import dependable_relations, search_weights
 from clickalign.run.stages.learning import TWIN, document_properties
+from clickalign.run.stages.lexicon import best_known_names
 from clickalign.run.stages.packaging import trained_parser
 from clickalign.run.work import Work
 from clickalign.search.embedded import EmbeddedIndex
@@ -17,6 +17,8 @@ from clickalign.search.rewriter import Rewriter
 from clickalign.text.tokens import normalise
 
 SEARCHED_QUERIES = 1_000
+# A word that the catalog itself negates in this share of its uses, as in "non slip", is negated to describe.
+USUALLY_NEGATED = 0.1
 
 
 def search(work: Work) -> None:
@@ -27,7 +29,9 @@ def search(work: Work) -> None:
         negations=negations,
         alternatives=list(map(normalise, questions.either)),
     )
-    facts = replace(facts, negated_in_names=_negated_in_names(work, facts.negation_ends))
+    facts = replace(
+        facts, negated_in_names=_negated_in_names(best_known_names(work)["text"], facts.negation_ends)
+    )
     parser = trained_parser(work)
     if parser.forecaster is None:
         work.write(facts.to_files())
@@ -57,10 +61,9 @@ def search(work: Work) -> None:
     work.save_sample("held_out_likely", table.to_arrow())
 
 
-def _negated_in_names(work: Work, negations: set[str]) -> list[str]:
-    pairs: set[str] = set()
-    for batch in work.find("gazetteer").read_batches(["text"]):
-        words = pl.Series(batch["text"]).str.split(" ")
-        for name in words.filter(words.list.eval(pl.element().is_in(list(negations))).list.any()):
-            pairs.update(f"{first} {second}" for first, second in pairwise(name) if first in negations)
-    return sorted(pairs)
+def _negated_in_names(names: pl.Series, negations: set[str]) -> list[str]:
+    words = names.str.split(" ").to_frame("word").with_row_index("row").explode("word")
+    words = words.with_columns(before=pl.col("word").shift().over("row"), uses=pl.len().over("word"))
+    pairs = words.filter(pl.col("before").is_in(list(negations))).group_by("before", "word", "uses").len()
+    usual = pairs.filter(pl.col("len") >= USUALLY_NEGATED * pl.col("uses"))
+    return sorted(usual["before"] + " " + usual["word"])
