@@ -1,5 +1,6 @@
 import contextlib
 import gzip
+import io
 import json
 import os
 import urllib.error
@@ -73,6 +74,22 @@ def demo_parser(demo_run):
     from clickalign import Parser
 
     return Parser.load(demo_run / "model")
+
+
+@pytest.fixture(scope="session")
+def shop_demo(spark, tracking_uri, tmp_path_factory):
+    """The output folder of the shop's demo, and what the demo printed."""
+    from clickalign.cli import main
+
+    out = tmp_path_factory.mktemp("runs") / "shop"
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        main(["demo", "shop", "--out", str(out)])
+    return out, printed.getvalue()
+
+
+@pytest.fixture(scope="session")
+def shop_run(shop_demo):
+    return shop_demo[0]
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 import wordfreq
+from numpy.typing import NDArray
 
 from clickalign.model.spelling import REAL, SETTLED, Speller, pair_term
 from clickalign.pipeline.learn.documents import neighbours
@@ -20,6 +21,8 @@ from clickalign.text.tokens import normalise
 LANGUAGE_SCALE, MOST_FOR_LANGUAGE, RAREST_IN_LANGUAGE = 2e4, 0.5, 1e-7
 # A word whose clicks go mostly to one document is a name for it, and no synonym for a word of its title.
 MOST_FOR_ONE_DOCUMENT = 0.4
+# A word that stands in one pair in this share of its queries, as "hot" in "hot water", means nothing alone.
+BOUND_IN_PAIR = 0.6
 MIN_SPELLING_SHARE, MIN_SYNONYM_SHARE = 0.5, 0.5
 
 
@@ -122,7 +125,9 @@ def learned_synonyms(
     spelled = {stem(word, language): word for word in commonest_last if counts[word] >= 1}
     lacking, expansions, found = signals.uses - signals.found, signals.expansions, []
     spread = signals.queries.max(axis=0).toarray().ravel() <= MOST_FOR_ONE_DOCUMENT * signals.uses
-    for term in np.flatnonzero((lacking.round() >= ESTABLISHED_QUERIES) & (lacking > signals.found) & spread):
+    for term in np.flatnonzero(
+        (lacking.round() >= ESTABLISHED_QUERIES) & (lacking > signals.found) & spread & ~_bound(signals)
+    ):
         row = slice(*expansions.indptr[term : term + 2])
         others, shares = expansions.indices[row], expansions.data[row]
         if len(others) and shares.max() >= MIN_SYNONYM_SHARE:
@@ -132,3 +137,12 @@ def learned_synonyms(
             if typed and meant and (typed + meant).isalpha() and refused.isdisjoint([typed, meant]):
                 found.append(Rewording(typed, meant, *evidence))
     return sorted(each for each in found if is_beyond_chance(each.queries, each.share, each.chance))
+
+
+def _bound(signals: Signals) -> NDArray[np.bool_]:
+    bound = np.zeros(len(signals.terms), dtype=bool)
+    for pair in np.flatnonzero(signals.is_pair & (signals.uses > 1)):
+        for word in map(signals.terms.get, signals.terms.restore_key(pair).split(" ")):
+            if word is not None and signals.uses[pair] >= BOUND_IN_PAIR * signals.uses[word]:
+                bound[word] = True
+    return bound
