@@ -107,10 +107,9 @@ def draft_domain(
     if not types:
         raise UserError(f'{source.path[0]} gives no types. Give each entity an edge such as "type".')
     center = _central_type(triples, types[0], names[0], hints.type, source)
+    linking = triples.filter(~pl.col("literal") | pl.col("object").str.contains(r"/|\.\D"))["predicate"]
     addresses = [
-        each
-        for each in _called(_ADDRESSES, predicates)
-        if not _MEDIA.search(each) and triples.filter(predicate=each)["object"].str.contains(r"/|\.\D").any()
+        each for each in _called(_ADDRESSES, predicates) if each in linking and not _MEDIA.search(each)
     ]
     return Domain(
         prefixes=_prefixes([center, *predicates]),
