@@ -52,7 +52,7 @@ def main(arguments: argparse.Namespace) -> None:
                 raise UserError(
                     f"--slot takes WORDS RELATION [VALUE], not {json.dumps(wrong[0])}. Quote what has spaces."
                 )
-            slots = [Named(text, *value, slot=slot) for text, slot, *value in arguments.slot]
+            slots = [Named(text, value[0] if value else None, slot) for text, slot, *value in arguments.slot]
             model.add_pin(Pin(arguments.text, slots, arguments.asks))
         else:
             model.remove(arguments.text)

@@ -70,12 +70,10 @@ class Rules:
         words, places = self.split(pin.query), list[Slot | None]()
         free = set(range(len(words)))
         for named in pin.slots:
-            wanted = self.split(named.text)
+            wanted, label = self.split(named.text), named.slot or ""
             spans = [range(first, first + len(wanted)) for first in sorted(free) if wanted]
             span = next((s for s in spans if free.issuperset(s) and words[s.start : s.stop] == wanted), None)
-            places.append(
-                Slot(span.start, span.stop, named.slot) if span and named.slot in self.labels else None
-            )
+            places.append(Slot(span.start, span.stop, label) if span and label in self.labels else None)
             free -= set(span or ())
         return places
 
