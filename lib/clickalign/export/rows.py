@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pyarrow.compute as pc
 
 from clickalign.inspect.finished import FinishedRun, Row
-from clickalign.model.example import Slot
+from clickalign.model.example import LOOKALIKE, UNNAMED, Slot
 
 # Rasa makes one regular expression of each lookup table.
 MAX_LOOKUP_NAMES = 10_000
@@ -26,8 +26,8 @@ class Labelled(NamedTuple):
 
 
 def training_examples(run: FinishedRun) -> Iterator[Labelled]:
-    """What the model learned from, composed examples included."""
-    for row in run.rows("examples", "examples"):
+    """What the model learned from, composed examples included. Queries with names that no one found are left out."""
+    for row in run.rows("examples", "examples", ~pc.field("origin").isin([LOOKALIKE, UNNAMED])):
         words, slots = row["text"].split(" "), _slots(row)
         ends = [
             (len(" ".join(words[:first])) + bool(first), len(" ".join(words[:last])))

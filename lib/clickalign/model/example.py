@@ -3,8 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+MINED = "mined"
 OFF_DOMAIN = "off_domain"
 """The origin of a query whose slots are not known, and which asks for nothing in the catalog."""
+LOOKALIKE = "lookalike"
+"""The origin of a query whose clicks left the catalog, though it is worded like those that reach it."""
+UNNAMED = "unnamed"
+"""The origin of a query that reached an entity, and in which no name was found."""
+UNTAGGED = (OFF_DOMAIN, LOOKALIKE, UNNAMED)
 
 
 class Slot(NamedTuple):
@@ -20,7 +26,7 @@ class Example(NamedTuple):
     slots: Sequence[Slot]
     implicit: Sequence[str] | None
     """None when it is not known what the query asks for."""
-    origin: str = "mined"
+    origin: str = MINED
     weight: float = 1.0
 
 

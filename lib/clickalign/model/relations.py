@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from clickalign.model.classifier import Classifier
+from clickalign.model.cues import Cues
 from clickalign.model.example import Slot, delexicalised
 from clickalign.model.files import Files, Read, dump_json
 from clickalign.model.lexicon import Lexicon
@@ -31,6 +32,7 @@ class RelationFeatures:
     lexicon: Lexicon | None
     prior: Classifier | None = None
     """An unsupervised classifier whose predictions are features too."""
+    cues: Cues | None = None
 
     def of(self, words: Sequence[str], slots: Sequence[Slot]) -> list[str]:
         if self.tagged:
@@ -39,6 +41,8 @@ class RelationFeatures:
             features = ngrams([word if word[0] == "[" else word[: STEM + 2] for word in pattern])
             features += [f"~{word[:STEM]}" for word in pattern if word[0] != "["]
             features.append(f"slots={min(len(slots), 2)} noun={not nouns.isdisjoint(pattern)}")
+            if self.cues:
+                features += _cued(self.cues, pattern)
         else:
             features = ngrams(words)
             if self.lexicon is not None:
@@ -49,6 +53,13 @@ class RelationFeatures:
                 f"prior {label}>{cut}" for cut in (0.2, 0.5, 0.8) for label in scores if scores[label] > cut
             ]
         return features
+
+
+def _cued(cues: Cues, pattern: Sequence[str]) -> list[str]:
+    """These carry what one of a relation's words teaches over to its others."""
+    asked = cues.asked(pattern)
+    features = [f"asks {asked}", f"asks {asked} ^ {pattern[0]}"]
+    return features + [f"cue {cues.labels[word]}" for word in pattern if word in cues.labels]
 
 
 def _gazetteer(lexicon: Lexicon, words: Sequence[str]) -> list[str]:
@@ -102,19 +113,22 @@ class RelationDetector:
             "tagged": features.tagged,
             "gazetteer": features.lexicon is not None,
             "prior": features.prior is not None,
+            "cues": features.cues is not None,
             "thresholds": self.thresholds,
         }
         files = {"relations/relations.json": dump_json(settings)} | self.classifier.to_files(
             "relations/classifier"
         )
+        files |= features.cues.to_files() if features.cues else {}
         return files | (features.prior.to_files("relations/prior") if features.prior else {})
 
     @staticmethod
     def from_files(read: Read, lexicon: Lexicon, speech: Speech) -> "RelationDetector":
         settings = json.loads(read("relations/relations.json"))
         prior = Classifier.from_files(read, "relations/prior") if settings["prior"] else None
+        cues = Cues.from_files(read) if settings.get("cues") else None
         features = RelationFeatures(
-            speech, settings["tagged"], lexicon if settings["gazetteer"] else None, prior
+            speech, settings["tagged"], lexicon if settings["gazetteer"] else None, prior, cues
         )
         return RelationDetector(
             features, Classifier.from_files(read, "relations/classifier"), settings["thresholds"]

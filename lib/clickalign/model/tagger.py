@@ -8,6 +8,7 @@ from typing import Any
 
 import pycrfsuite
 
+from clickalign.model.cues import Cues
 from clickalign.model.example import Slot, slots_of
 from clickalign.model.files import Files, Read, dump_json
 from clickalign.model.lexicon import Lexicon
@@ -51,10 +52,14 @@ class Tagger:
             return math.log(self.engine.marginal(tag, 0) / self.engine.marginal(rival, 0))
 
     def to_files(self) -> Files:
-        settings = {"gazetteer": self.features.lexicon is not None}
-        return {"tagger/model.crfsuite": self.crf, "tagger/tagger.json": dump_json(settings)}
+        cues = self.features.cues
+        settings = {"gazetteer": self.features.lexicon is not None, "cues": cues is not None}
+        files = {"tagger/model.crfsuite": self.crf, "tagger/tagger.json": dump_json(settings)}
+        return files | (cues.to_files() if cues else {})
 
     @staticmethod
     def from_files(read: Read, lexicon: Lexicon, speech: Speech) -> "Tagger":
-        gazetteer = json.loads(read("tagger/tagger.json"))["gazetteer"]
-        return Tagger(read("tagger/model.crfsuite"), TaggerFeatures(lexicon if gazetteer else None, speech))
+        settings = json.loads(read("tagger/tagger.json"))
+        cues = Cues.from_files(read) if settings.get("cues") else None
+        features = TaggerFeatures(lexicon if settings["gazetteer"] else None, speech, cues)
+        return Tagger(read("tagger/model.crfsuite"), features)

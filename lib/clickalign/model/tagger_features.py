@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from clickalign.model.cues import NOUN, Cues
 from clickalign.model.lexicon import Lexicon
 from clickalign.model.memo import Memo
 from clickalign.model.respelling import Respeller
@@ -25,11 +26,12 @@ class Described(NamedTuple):
 
 
 class TaggerFeatures:
-    def __init__(self, lexicon: Lexicon | None, speech: Speech) -> None:
-        self.lexicon, self.speech = lexicon, speech
+    def __init__(self, lexicon: Lexicon | None, speech: Speech, cues: Cues | None = None) -> None:
+        self.lexicon, self.cues = lexicon, cues
+        self.speech = cues.widen(speech) if cues else speech
         self._respeller = Respeller(lexicon) if lexicon else None
         self._described: dict[tuple[int, int, int, bool], Described] = {}
-        self._kinds = Memo(partial(_kind, lexicon)) if lexicon else {}
+        self._kinds = Memo(partial(_kind, lexicon, cues)) if lexicon else {}
 
     def of(self, words: Sequence[str], hidden: Container[tuple[int, int]] = ()) -> list[list[str]]:
         """Names at the `hidden` places are treated as unknown to the catalog."""
@@ -44,8 +46,11 @@ class TaggerFeatures:
             for own, word in zip(features, words, strict=True):
                 own += (f"start={word[:4]}", f"end={word[-3:]}")
         else:
-            _add_word_kinds(features, [self._kinds[word] for word in words])
-            self._add_names(features, words, w, self.lexicon, hidden)
+            kinds = ["^", *[self._kinds[word] for word in words], "$"]
+            _add_word_kinds(features, kinds)
+            if self.cues and self.cues.descriptive:
+                _add_places(features, words, kinds, self.speech)
+            self._add_names(features, words, w, kinds, self.lexicon, hidden)
         return features
 
     def _add_names(
@@ -53,13 +58,14 @@ class TaggerFeatures:
         features: list[list[str]],
         words: Sequence[str],
         w: list[str],
+        kinds: list[str],
         lexicon: Lexicon,
         hidden: Container[tuple[int, int]],
     ) -> None:
         noun = not self.speech.nouns.isdisjoint(words)
         signatures, sizes = lexicon.arrays["signature"], lexicon.arrays["words"]
         has_role = not self.speech.roles.keys().isdisjoint([word[:ROLE_STEM] for word in words])
-        reach = 0
+        reach, asked = 0, self.cues and self.cues.asked(words)
         exact = lexicon.mentions(words)
         misspelled = self._respeller.mentions(words, exact) if self._respeller else []
         for mention in sorted(exact + misspelled, key=lambda m: (m.first, -m.last)):
@@ -96,6 +102,12 @@ class TaggerFeatures:
                 f"name>{after}",
                 f"name>{after} {w[last + 3]}",
             )
+            if self.cues:
+                features[first] += (
+                    f"{sense}<k {kinds[first]}",
+                    f"{sense}>k {kinds[last + 1]}",
+                    f"{sense} asks {asked}",
+                )
             if size > 1:
                 features[first] += [
                     f"with {word}" for word in w[max(2, first - 2) : first + 2] + w[last + 2 : last + 6]
@@ -112,16 +124,39 @@ class TaggerFeatures:
         shared = [f"link{link} size{size}", f"{top} link{link}", f"top {top} size{size} {inexact}"]
         shared += [f"{sense.relation} form{sense.form} rank{sense.rank} {min(size, 2)}" for sense in senses]
         opening = [f"B {feature}" for feature in shared]
+        if self.cues:
+            opening.append(f"B {top} rank{senses[0].rank} {min(size, 2)} {link in (0, 1)}")
         unsaid = [[f"{s.relation} share{s.share} {noun}" for s in senses] for noun in (False, True)]
         self._described[facts] = Described(top, opening, [f"I {feature}" for feature in shared], unsaid)
         return self._described[facts]
 
 
-def _kind(lexicon: Lexicon, word: str) -> str:
-    return f"{lexicon.word_kind(word)}/{bisect(ORDINARY_BOUNDS, lexicon.ordinary.get(word, 0))}"
+def _kind(lexicon: Lexicon, cues: Cues | None, word: str) -> str:
+    if cues and word in cues.labels:
+        return cues.labels[word]
+    if cues and cues.descriptive and word in cues.classes:
+        return cues.classes[word]
+    if cues and cues.descriptive and not word.isalpha():
+        return "number" if word[0].isdigit() else "code"
+    kind = f"{lexicon.word_kind(word)}/{bisect(ORDINARY_BOUNDS, lexicon.ordinary.get(word, 0))}"
+    return f"{kind} {cues.classes[word]}" if cues and word in cues.classes else kind
+
+
+def _add_places(features: list[list[str]], words: Sequence[str], kinds: list[str], speech: Speech) -> None:
+    """How far each word is from the last noun before any "for" or "with", which is where a kind mostly ends."""
+    noun, link = None, len(words)
+    for at, word in enumerate(words):
+        if kinds[at + 1].startswith(NOUN):
+            noun = at
+        elif noun is not None and word in speech.stop_words:
+            link = at
+            break
+    for at, own in enumerate(features):
+        place = "linked" if at >= link else "none" if noun is None else max(-3, min(2, at - noun))
+        own += (f"place {place} {kinds[at + 1]}", f"place {place} {min(link - at, 3)} {kinds[at + 2]}")
 
 
 def _add_word_kinds(features: list[list[str]], kinds: list[str]) -> None:
     """For names that the catalog lacks or spells otherwise: what their words are typical of."""
-    for own, before, kind, after in zip(features, ["^", *kinds], kinds, [*kinds[1:], "$"], strict=False):
+    for own, before, kind, after in zip(features, kinds, kinds[1:], kinds[2:], strict=False):
         own += (f"k={kind}", f"k<{before} {kind}", f"k>{kind} {after}")

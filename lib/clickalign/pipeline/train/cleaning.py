@@ -1,37 +1,69 @@
 """Mending mined labels with what the whole log knows about each name."""
 
-from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from clickalign.config.domain import Domain
-from clickalign.model.example import Example, Slot, delexicalised
+from clickalign.model.cues import Cues
+from clickalign.model.example import MINED, UNNAMED, Example, Slot, delexicalised
 from clickalign.model.lexicon import Form, Lexicon
+from clickalign.pipeline.train.title_words import TitleWords
 from clickalign.text.speech import Speech
 
 # Below this link probability a name is ordinary words, and above the second it is a name.
 ORDINARY, SURE = 0.08, 0.3
 ROLELESS_WEIGHT = 0.3
+HALF_MATCHED = "half_matched"
+"""The origin of a query that has an untagged word of one of the clicked entity's names."""
 
 
-def cleaned(
-    examples: Iterable[Example], lexicon: Lexicon, speech: Speech, domain: Domain
-) -> Iterator[Example]:
-    """Untags ordinary words, tags the sure names that no click confirmed, and drops what stays in doubt."""
-    for example in examples:
+@dataclass(frozen=True)
+class Cleaner:
+    lexicon: Lexicon
+    speech: Speech
+    domain: Domain
+    cues: Cues | None = None
+    titles: TitleWords | None = None
+
+    def cleaned(self, example: Example) -> Example | None:
+        """Untags ordinary words, tags the sure names that no click confirmed, and drops what stays in doubt."""
+        lexicon, speech, domain = self.lexicon, self.speech, self.domain
         slots = [slot for slot in example.slots if not _is_ordinary(example, slot, lexicon, domain)]
+        if self.titles and self.cues:
+            example = example._replace(slots=self.titles.slots(example.words, slots), origin=MINED)
+            pattern = delexicalised(example.words, [slot for slot in slots if slot in example.slots])
+            is_known = all(
+                word in self.cues.classes or len(word) < 3 or not word.isalpha() for word in pattern
+            )
+            return self._with_asked(example if is_known else example._replace(slots=[], origin=UNNAMED))
+        if example.origin == HALF_MATCHED:
+            return None
         if not slots:
-            continue
+            return self._with_asked(example._replace(slots=[], origin=UNNAMED))
         slots = _completed(example, slots, lexicon, speech)
         if domain.groups and _holds_unknown_name(example, slots, lexicon):
-            continue
+            return None
         slots = [_in_context(example, slot, speech, domain) for slot in slots]
+        example = self._with_asked(example._replace(slots=slots), by_default=False)
         relation = domain.relations.get(slots[0].label)
         alone = len(slots) == 1 and speech.nouns.isdisjoint(example.words) and example.implicit is None
         if alone and relation and relation.group and not speech.role_near(example.words, *slots[0][:2]):
             # One name, no word for a role or for the central type, and a click on that name's own page.
             slots, weight = [slots[0]._replace(label=relation.group)], example.weight * ROLELESS_WEIGHT
-            yield example._replace(slots=slots, implicit=[relation.group], weight=weight)
-        else:
-            yield example._replace(slots=slots)
+            return example._replace(slots=slots, implicit=[relation.group], weight=weight)
+        return self._with_asked(example)
+
+    def _with_asked(self, example: Example, by_default: bool = True) -> Example:
+        """A click on a central entity's page cannot say which of its facts was wanted, but the wording can.
+
+        With no cue, a keyword query asks for the entity itself.
+        """
+        center = self.domain.center.name
+        if self.cues is None or example.implicit not in (None, [center]):
+            return example
+        asked = self.cues.asked(delexicalised(example.words, example.slots))
+        if not asked and by_default and example.words[0] not in self.speech.openers:
+            asked = center
+        return example._replace(implicit=[asked]) if asked else example
 
 
 def _in_context(example: Example, slot: Slot, speech: Speech, domain: Domain) -> Slot:

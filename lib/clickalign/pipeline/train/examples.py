@@ -1,123 +1,171 @@
-"""The training set: mined queries, refilled patterns, schema phrases, off-domain queries and human labels."""
+"""The training set: logged queries, their patterns refilled, phrases, titles and off-domain queries."""
 
 import random
-import string
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from clickalign.config.domain import Domain
 from clickalign.config.settings import Config
-from clickalign.formats.labelled import LabelledQuery
-from clickalign.model.example import OFF_DOMAIN, Example, Slot, delexicalised
+from clickalign.model.cues import COMMON, Cues
+from clickalign.model.example import Example, delexicalised
 from clickalign.model.lexicon import Lexicon
-from clickalign.pipeline.train.cleaning import cleaned
+from clickalign.pipeline.ingest.public import common_words
+from clickalign.pipeline.train.cleaning import Cleaner
+from clickalign.pipeline.train.draws import Urn, copies, keyed, made_up_word
 from clickalign.pipeline.train.filling import Filler
+from clickalign.pipeline.train.logged_words import logged_words
+from clickalign.pipeline.train.off_domain import made_up_query, off_domain_examples, unnamed
+from clickalign.pipeline.train.phrasebook import Phrasebook, phrasebook_of
 from clickalign.pipeline.train.phrases import PhraseGrammar
+from clickalign.pipeline.train.title_words import Title, TitleWords
+from clickalign.pipeline.train.titles import TitleQueries, are_descriptive
+from clickalign.pipeline.train.wordings import Wordings, cues_of, gather_wordings
+from clickalign.text.privacy import STAND_IN, Privacy
 from clickalign.text.speech import Speech
-from clickalign.text.tokens import offsets_of, words_of
 
-# A human label counts as this many automatic ones.
-HUMAN_WEIGHT = 4
-DROPPED_WORD, STRAY_WORD = 0.15, 0.3
-# The share of off-domain queries that teach the tagger. The classifier needs its errors on the rest.
-NAMELESS_SHARE = 0.25
-FEWEST_OFF_DOMAIN = 200
+DROPPED_WORD, STRAY_WORD, STRAY_PHRASE, NEW_STRAY = 0.15, 0.25, 0.1, 0.15
+MADE_UP_QUERIES = 250
+# Up to the settings' caps, there are this many phrases for each label, and one more for so many of the values.
+PHRASES_PER_LABEL, VALUES_PER_PHRASE = 200, 4
+MOST_REFILLS = 3
 
 
-def compose_examples(
-    mined: Sequence[Example], unreached: Sequence[Example], lexicon: Lexicon, domain: Domain, config: Config
-) -> list[Example]:
-    """Everything that needs no human label. `unreached` are queries whose clicks led to no entity."""
-    settings, speech, chance = config.examples, Speech.of(config.language, domain), random.Random(config.seed)
-    examples = list(cleaned(mined, lexicon, speech, domain) if settings.clean else mined)
-    filler = Filler(lexicon, domain, speech, chance)
-    strays = _stray_words([*examples, *unreached], lexicon, chance)
-    examples += _refilled(examples, filler, settings.refilled, chance)
-    grammar = PhraseGrammar(domain, config.language, speech, filler.can_fill, chance)
-    for _ in range(settings.phrases):
-        pattern, asked = grammar.draw()
-        examples.append(filler.fill(_roughened(pattern, strays, speech, chance), [asked], "phrases"))
-    off_domain = list(_off_domain(unreached, lexicon, speech, chance))
-    lacking = min(FEWEST_OFF_DOMAIN, settings.off_domain) - len(off_domain)
-    return [*examples, *off_domain, *(_made_up_query(speech, chance) for _ in range(lacking))]
+@dataclass(frozen=True)
+class Composer:
+    """Makes the examples that need no human label. Each has a stream of chance of its own."""
 
+    reached: Sequence[Example]
+    """Logged queries whose clicks reached an entity. The `unreached` are the others."""
+    unreached: Sequence[Example]
+    catalog: Sequence[Title]
+    lexicon: Lexicon
+    domain: Domain
+    config: Config
+    privacy: Privacy
 
-def _refilled(mined: Sequence[Example], filler: Filler, count: int, chance: random.Random) -> list[Example]:
-    """Mined patterns with other values. Each implicit relation's patterns get a fairer turn than in the log."""
-    by_relation: dict[tuple[str, ...], dict[tuple[str, ...], Example]] = defaultdict(dict)
-    for example in mined:
-        if all(filler.can_fill(slot.label) for slot in example.slots):
-            pattern = tuple(delexicalised(example.words, example.slots))
-            by_relation[tuple(example.implicit or ())][pattern] = example
-    pools = [list(patterns.items()) for patterns in by_relation.values()]
-    drawn = chance.choices(pools, [len(pool) ** 0.5 for pool in pools], k=count) if pools else []
-    return [
-        filler.fill(pattern, example.implicit, "refilled")._replace(weight=example.weight)
-        for pattern, example in map(chance.choice, drawn)
-    ]
+    def examples(self) -> list[Example]:
+        settings, seed, speech = self.config.examples, self.config.seed, self.cleaner.speech
+        cleaned = filter(None, map(self.cleaner.cleaned, self.reached)) if settings.clean else self.reached
+        mined = list(map(self._masked, cleaned))
+        off_domain = off_domain_examples(self.unreached, self.reached, self.lexicon, speech, seed)
+        logged = [*mined, *map(self._masked, off_domain)]
+        return [*logged, *self._made_up(), *self._refilled(mined), *self._phrases(logged), *self._described()]
 
+    @cached_property
+    def cleaner(self) -> Cleaner:
+        speech = self.cues.widen(self._speech) if self.cues else self._speech
+        return Cleaner(self.lexicon, speech, self.domain, self.cues, self._titles and self._titles.words)
 
-def _roughened(pattern: list[str], strays: Sequence[str], speech: Speech, chance: random.Random) -> list[str]:
-    """Real queries skip small words and hold others that no phrase foresaw."""
-    small = [position for position, word in enumerate(pattern) if word in speech.stop_words]
-    if small and len(pattern) > 1 and chance.random() < DROPPED_WORD:
-        del pattern[chance.choice(small)]
-    if strays and chance.random() < STRAY_WORD:
-        pattern.insert(chance.randint(0, len(pattern)), chance.choice(strays))
-    return pattern
+    @cached_property
+    def cues(self) -> Cues | None:
+        if not self.config.examples.phrases:
+            return None
+        cues = cues_of(self._wordings, self.domain, self._book, self._speech)
+        common = dict.fromkeys(sorted(filter(str.isalpha, common_words(self.config.language.code))), COMMON)
+        classes = self._titles.words.tagger_classes() if self._titles else {}
+        return replace(cues, classes=common | classes, descriptive=bool(self._titles))
 
+    @cached_property
+    def _speech(self) -> Speech:
+        return Speech.of(self.config.language, self.domain)
 
-def _stray_words(examples: Sequence[Example], lexicon: Lexicon, chance: random.Random) -> list[str]:
-    """Words that the log has outside names: the common ones by frequency, and each rare one once."""
-    patterns = (delexicalised(e.words, e.slots) if e.slots else _unnamed(e.words, lexicon) for e in examples)
-    words = [word for pattern in patterns for word in pattern if word[0] != "["]
-    rare = {word for word in words if word.isalpha() and lexicon.word_kind(word) < len(lexicon.relations)}
-    return chance.sample(words, min(len(words), len(lexicon.ordinary) // 2)) + sorted(rare)
+    @cached_property
+    def _book(self) -> Phrasebook:
+        return phrasebook_of(self.config.language.code)
 
+    @cached_property
+    def _wordings(self) -> dict[str, Wordings]:
+        learned = logged_words(map(self._masked, self.reached), self.domain, self._book, self._speech)
+        return gather_wordings(self.domain, self._book, learned)
 
-def _off_domain(
-    unreached: Sequence[Example], lexicon: Lexicon, speech: Speech, chance: random.Random
-) -> Iterator[Example]:
-    """A click outside the graph proves little when the query has the domain's noun, or is mostly its names."""
-    for example in unreached:
-        if not speech.nouns.isdisjoint(example.words) or _is_mostly_names(example.words, lexicon, speech):
-            continue
-        if chance.random() > NAMELESS_SHARE:
-            yield example._replace(implicit=[])
-        elif all(lexicon.link_step[key] < 3 for _, _, key in lexicon.mentions(example.words)):
-            yield example._replace(origin="nameless")
+    @cached_property
+    def _titles(self) -> TitleQueries | None:
+        for head in (name for name, wordings in self._wordings.items() if wordings.head):
+            if self.catalog and are_descriptive(
+                words := TitleWords(self.catalog, head, self._speech), len(self.catalog)
+            ):
+                return TitleQueries(words, self._book.links, self.config.seed)
+        return None
 
+    @cached_property
+    def _filler(self) -> Filler:
+        describe = self._titles.draw if self._titles else None
+        return Filler(self.lexicon, self.domain, self.cleaner.speech, self.config.seed, describe)
 
-def _made_up_query(speech: Speech, chance: random.Random) -> Example:
-    """For a log with few off-domain queries, from which every query would seem to ask for something."""
-    words = ["".join(chance.choices(string.ascii_lowercase, k=7)) for _ in range(chance.randint(1, 3))]
-    words += chance.sample(sorted(speech.stop_words), min(len(speech.stop_words), chance.randint(0, 2)))
-    return Example(chance.sample(words, len(words)), [], [], OFF_DOMAIN)
+    def _amount(self, cap: int) -> int:
+        values = len(self.lexicon.arrays["relation"])
+        return min(cap, PHRASES_PER_LABEL * len(self.domain.parts()) + values // VALUES_PER_PHRASE)
 
+    def _masked(self, example: Example) -> Example:
+        return example._replace(words=self.privacy.masked(example.words))
 
-def _is_mostly_names(words: Sequence[str], lexicon: Lexicon, speech: Speech) -> bool:
-    """As "red puma boots" is, which clicked a listing page that no product owns."""
-    others = _unnamed(words, lexicon)
-    return len(words) - len(others) > sum(word not in speech.plain_words for word in others)
+    def _made_up(self) -> Iterator[Example]:
+        cues = self.cues or Cues({})
+        foreign = [
+            word for word in cues.classes if self.lexicon.word_kind(word) < 0 and word not in cues.labels
+        ]
+        for number in range(min(MADE_UP_QUERIES, self.config.examples.off_domain)):
+            yield made_up_query(self._book, self._speech, foreign, keyed(self.config.seed, "made up", number))
 
+    def _refilled(self, mined: Sequence[Example]) -> Iterator[Example]:
+        """Mined patterns with other values. Each implicit relation's patterns get a fairer turn than in the log."""
+        if self._titles or not (wanted := self._amount(2 * self.config.examples.refilled) // 2):
+            return
+        patterns = {
+            (tuple(delexicalised(example.words, example.slots)), tuple(example.implicit or ())): example
+            for example in mined
+            if example.slots and all(self._filler.can_fill(slot.label) for slot in example.slots)
+        }
+        sizes = Counter(asked for _, asked in patterns)
+        scale = wanted / max(1, sum(size**0.5 for size in sizes.values()))
+        for (pattern, asked), example in patterns.items():
+            for copy in copies(min(MOST_REFILLS, scale / sizes[asked] ** 0.5), self.config.seed, pattern):
+                chance = keyed(self.config.seed, "refilled", copy, pattern)
+                filled = self._filler.fill(pattern, example.implicit, "refilled", chance)
+                yield filled._replace(weight=example.weight)
 
-def _unnamed(words: Sequence[str], lexicon: Lexicon) -> list[str]:
-    """The words outside the names that clicks nearly always confirm."""
-    sure = [mention for mention in lexicon.mentions(words) if lexicon.link_step[mention.key] >= 4]
-    named = {position for first, last, _ in sure for position in range(first, last)}
-    return [word for position, word in enumerate(words) if position not in named]
+    def _phrases(self, logged: Sequence[Example]) -> Iterator[Example]:
+        count = self._amount(self.config.examples.phrases)
+        if self._titles:
+            count = min(count, 2 * PHRASES_PER_LABEL * len(self.domain.parts()))
+        strays, config = self._stray_words(logged if count and not self._titles else []), self.config
+        for number in range(count):
+            chance, filler = keyed(config.seed, "phrases", number), self._filler
+            speech = self.cleaner.speech
+            grammar = PhraseGrammar(
+                self.domain, self._wordings, config.language, self._book, speech, filler, chance
+            )
+            pattern, asked = grammar.draw()
+            yield filler.fill(self._roughened(pattern, strays, chance), [asked], "phrases", chance)
 
+    def _described(self) -> Iterator[Example]:
+        settings = self.config.examples
+        for number in range(self._amount(settings.phrases + settings.refilled) if self._titles else 0):
+            assert self._titles
+            example = self._titles.draw(keyed(self.config.seed, "titles", number))
+            yield example._replace(implicit=[self.domain.center.name])
 
-def human_examples(labelled: Sequence[LabelledQuery], weight: float) -> Iterator[Example]:
-    """A file in which no query has an implicit relation is taken to label slots only."""
-    has_implicit = any(query.implicit for query in labelled)
-    for query in labelled:
-        offsets = offsets_of(query.query)
-        slots: list[Slot] = []
-        for slot in sorted(query.slots, key=lambda slot: slot.start):
-            inside = [i for i, (start, end) in enumerate(offsets) if start < slot.end and slot.start < end]
-            if inside and not (slots and slots[-1].last > inside[0]):
-                slots.append(Slot(inside[0], inside[-1] + 1, slot.slot))
-        if offsets:
-            implicit = sorted(query.implicit) if has_implicit else None
-            yield Example(words_of(query.query), slots, implicit, "human", weight)
+    def _stray_words(self, logged: Sequence[Example]) -> Urn:
+        """Words that the log has outside names, the common ones more often."""
+        patterns = (
+            delexicalised(e.words, e.slots) if e.slots else unnamed(e.words, self.lexicon) for e in logged
+        )
+        counts = Counter(word for pattern in patterns for word in pattern if word.isalpha())
+        cues = self.cues.labels if self.cues else {}
+        odds = {word: count**0.5 for word, count in counts.items() if word not in cues and word != STAND_IN}
+        return Urn(odds, self.config.seed)
+
+    def _roughened(self, pattern: list[str], strays: Urn, chance: random.Random) -> list[str]:
+        """Real queries skip small words and hold others that no phrase foresaw."""
+        small = [position for position, word in enumerate(pattern) if word in self._speech.stop_words]
+        if small and len(pattern) > 1 and chance.random() < DROPPED_WORD:
+            del pattern[chance.choice(small)]
+        new, turn = made_up_word(chance), chance.random()
+        stray = strays.draw(chance) if chance.random() > NEW_STRAY and strays else new
+        if turn < STRAY_WORD:
+            pattern.insert(chance.randint(0, len(pattern)), stray)
+        elif turn < STRAY_WORD + STRAY_PHRASE and self._book.links:
+            pattern += [chance.choice(self._book.links), stray]
+        return pattern

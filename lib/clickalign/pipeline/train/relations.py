@@ -10,16 +10,15 @@ from pyspark.sql import SparkSession
 from clickalign.config.settings import ClassifierSettings
 from clickalign.errors import UserError
 from clickalign.model.classifier import Classifier
-from clickalign.model.example import OFF_DOMAIN, Example
+from clickalign.model.example import Example
 from clickalign.model.relations import EXPLICIT, IMPLICIT, NOTHING, RelationDetector, RelationFeatures
-from clickalign.model.tagger import Tagger
 from clickalign.pipeline.spark.batches import spread
+from clickalign.pipeline.train.gate import gate_threshold, is_set_aside
+from clickalign.pipeline.train.lessons import Lessons
 from clickalign.pipeline.train.problems import Row
 from clickalign.pipeline.train.spark_ml import fit_classifier
 
 THRESHOLD = 0.5
-# Every eighth off-domain query is set aside, and the threshold lets this share of those get a relation.
-ASIDE, OFF_DOMAIN_ERRORS = 8, 0.06
 
 
 @dataclass(frozen=True)
@@ -48,21 +47,13 @@ class RelationTrainer:
         features = replace(self.features, prior=prior.classifier if prior else None)
         return replace(self, features=features)._fit(labelled, "both")
 
-    def on_tags(self, examples: Sequence[Example], tagger: Tagger) -> RelationDetector:
-        """From queries with labels in place of their slots. Real queries get the tagger's own, errors and all."""
-
-        known = [e for e in examples if e.implicit is not None and e.origin != OFF_DOMAIN]
-        negatives = spread(
-            self.spark,
-            lambda example: example._replace(slots=tagger.slots(example.words)),
-            [example for example in examples if example.origin == OFF_DOMAIN],
-        )
-        taught = [example for number, example in enumerate(negatives, 1) if number % ASIDE]
-        detector = self._fit(known + taught, "implicit")
-        # A quantile of fewer would be one query's score.
-        if len(aside := negatives[ASIDE - 1 :: ASIDE]) * OFF_DOMAIN_ERRORS >= 2:
-            scores = [detector.classifier.scores(self.features.of(e.words, e.slots))[NOTHING] for e in aside]
-            detector.thresholds[NOTHING] = min(THRESHOLD, float(np.quantile(scores, OFF_DOMAIN_ERRORS)))
+    def on_tags(self, examples: Sequence[Example], lessons: Lessons) -> RelationDetector:
+        """From queries with labels in place of their slots. Some logged ones are set aside to place the gate."""
+        aside = [example for example in examples if is_set_aside(example, self.seed)]
+        taught = [e for e in examples if e.implicit is not None and not is_set_aside(e, self.seed)]
+        detector = self._fit(list(map(lessons.of, taught)), "implicit")
+        if NOTHING in detector.thresholds:
+            detector.thresholds[NOTHING] = gate_threshold(aside, detector, lessons.tagger)
         return detector
 
     def _fit(self, examples: Sequence[Example], kinds: str) -> RelationDetector:

@@ -7,8 +7,9 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from clickalign.model.example import Example, Slot
+from clickalign.model.example import MINED, Example, Slot
 from clickalign.pipeline.spark.batches import collect_rows, lot
+from clickalign.pipeline.train.title_words import Title
 
 _SLOT = pa.struct([("first", pa.int32()), ("last", pa.int32()), ("slot", pa.string())])
 STORED = pa.schema(
@@ -22,12 +23,18 @@ STORED = pa.schema(
 )
 
 
-def collect_examples(frame: DataFrame, asked: Column, weight: Column, origin: str = "mined") -> list[Example]:
-    """In the order of their text. `asked` is the implicit relation, or null where it is not known."""
+def collect_examples(
+    frame: DataFrame, asked: Column, weight: Column, origin: Column | str = MINED
+) -> list[Example]:
+    """In the order of their text."""
+    return from_rows(collect_rows(as_stored(frame, asked, weight, origin)).sort("text"))
+
+
+def as_stored(frame: DataFrame, asked: Column, weight: Column, origin: Column | str) -> DataFrame:
+    """`asked` is the implicit relation, or null where it is not known."""
     slots = F.transform("slots", lambda slot: F.struct(*[slot[name].alias(name) for name in _SLOT.names]))
     implicit = F.when(asked.isNotNull(), F.array(asked.cast("string")))
-    stored = frame.select("text", slots, implicit, F.lit(origin), weight.cast("double")).toDF(*STORED.names)
-    return from_rows(collect_rows(stored).sort("text"))
+    return frame.select("text", slots, implicit, F.lit(origin), weight.cast("double")).toDF(*STORED.names)
 
 
 def stratified(queries: DataFrame, size: int, seed: int) -> DataFrame:
@@ -36,6 +43,18 @@ def stratified(queries: DataFrame, size: int, seed: int) -> DataFrame:
         "turn", F.row_number().over(Window.partitionBy("pattern").orderBy(lot(seed), "text"))
     )
     return turns.orderBy("turn", lot(seed), "text").limit(size)
+
+
+def collect_titles(entities: DataFrame, properties: DataFrame, center: str, size: int) -> list[Title]:
+    """Some central entities' display names, each with the entity's own values."""
+    titles = entities.where("central").select(F.col("entity").alias("center"), F.col("name").alias("title"))
+    drawn = titles.orderBy(F.xxhash64("center"), "center").limit(size)
+    values = properties.where(F.col("relation") != center).join(F.broadcast(drawn), "center", "inner")
+    rows = values.groupBy("center", "title").agg(F.collect_list(F.array("relation", "name")).alias("values"))
+    return [
+        Title(title, sorted((relation, name) for relation, name in pairs if name))
+        for _, title, pairs in collect_rows(rows).sort("center").iter_rows()
+    ]
 
 
 def from_rows(rows: pl.DataFrame) -> list[Example]:

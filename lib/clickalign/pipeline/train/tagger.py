@@ -1,6 +1,5 @@
 """Training the slot tagger, and adapting it to unlabelled sentences."""
 
-import random
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,10 +9,14 @@ from pyspark.sql import SparkSession
 
 from clickalign.config.settings import TaggerSettings
 from clickalign.errors import UserError
-from clickalign.model.example import OFF_DOMAIN, Example, tags_of
+from clickalign.model.example import UNTAGGED, Example, tags_of
 from clickalign.model.tagger import Tagger
 from clickalign.model.tagger_features import TaggerFeatures
 from clickalign.pipeline.spark.batches import spread
+from clickalign.pipeline.train.draws import keyed, unseen
+
+# A feature seen once is mostly a rare name, and would be most of the model.
+FEWEST_SIGHTINGS = 2
 
 
 def train_tagger(
@@ -25,17 +28,21 @@ def train_tagger(
             "No query has a slot to learn from. The label stage's counts in run.json say why; "
             "a log of keyword queries needs examples.mined set to all."
         )
-    chance = random.Random(seed)
     parameters = {"c1": settings.l1, "c2": settings.l2, "max_iterations": settings.iterations}
-    trainer = pycrfsuite.Trainer("lbfgs", parameters | {"feature.possible_transitions": True}, verbose=False)
+    parameters |= {
+        "feature.possible_transitions": True,
+        "feature.minfreq": FEWEST_SIGHTINGS * bool(features.cues),
+    }
+    trainer = pycrfsuite.Trainer("lbfgs", parameters, verbose=False)
     for example in examples:
-        if example.origin == OFF_DOMAIN:
+        if example.origin in UNTAGGED:
             continue
         tags = tags_of(len(example.words), example.slots)
-        for _ in range(max(1, round(example.weight))):
+        for copy in range(max(1, round(example.weight))):
+            chance = keyed(seed, "tagger", copy, *example.words)
             # Hiding known names teaches the tagger to find those that the catalog lacks.
             hidden = {slot[:2] for slot in example.slots if chance.random() < settings.dropout}
-            trainer.append(features.of(example.words, hidden), tags)
+            trainer.append(features.of(unseen(example.words, chance), hidden), tags)
     with tempfile.TemporaryDirectory() as folder:
         trainer.train(f"{folder}/crf")
         return Tagger(Path(folder, "crf").read_bytes(), features)

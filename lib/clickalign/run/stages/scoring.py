@@ -18,8 +18,9 @@ from clickalign.model.parser import Parse, Parser
 from clickalign.pipeline.label.labeller import NO_ENTITY
 from clickalign.pipeline.samples import held_out_clicks, traffic_sample
 from clickalign.pipeline.spark.batches import collect_rows, sample
+from clickalign.pipeline.train.off_domain import is_on_another_subject
 from clickalign.run.work import Work
-from clickalign.text.tokens import normalise
+from clickalign.text.tokens import normalise, words_of
 
 # A share of this many queries is known to within two points.
 SAMPLE_SIZE = 3_000
@@ -88,8 +89,9 @@ def evaluate(work: Work) -> None:
         plain = {} if name == MINED else dictionary_scores(gold, parser, settings.main_slots)
         metrics["sets"][name] = summary(len(gold), measures, plain)
 
-    if unreached := drawn["unreached"]:
-        answered = sum(bool(parse(row["query"])["implicit"]) for row in unreached)
+    left = (row["query"] for row in drawn["unreached"])
+    if unreached := [q for q in left if is_on_another_subject(words_of(q), parser.lexicon, parser.speech)]:
+        answered = sum(bool(parse(query)["implicit"]) for query in unreached)
         metrics["unreached"] = {
             "queries": len(unreached),
             "percent_with_implicit": 100 * answered / len(unreached),
