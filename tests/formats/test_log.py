@@ -191,6 +191,7 @@ def total(rows):
         ("event_type", ["click", "impression", "impression"], 1),
         ("Action", ["result_view", "Product Clicked", "add_to_cart"], 1),
         ("event", ["search_no_click", "select_item", "search"], 1),
+        ("action_name", ["clickResult", "review_click", "unclicked"], 2),
         ("kind", ["impression", "click", "impression"], 1),
         ("is_click", ["0", "1", "0"], 1),
         ("was_clicked", ["False", "True", "True"], 2),
@@ -236,6 +237,11 @@ def test_a_visitor_counts_once_for_a_query_page_and_day(write, log):
     path = write("log.csv", content)
     assert total(log(path)) == 8
     assert total(log(path, columns={"visitor": "none"})) == 10
+
+
+def test_an_id_that_never_changes_beside_counts_is_no_visitors(write, log):
+    rows = [("client_id", "query", "sku", "clicks"), *(("acme", f"q{n}", 1, 5) for n in range(30))]
+    assert total(log(write("log.csv", table(rows)))) == 150
 
 
 def test_a_repeated_file_or_counted_row_counts_once(write, log, tmp_path):

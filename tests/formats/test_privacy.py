@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from stdnum import luhn
 
-from clickalign.formats.privacy import HOLDS_EMAIL, HOLDS_NUMBER, personal_numbers
+from clickalign.formats.privacy import HOLDS_EMAIL, HOLDS_NUMBER, HOLDS_URL, personal_numbers
 
 PRIVATE = {
     "order for Jo.Doe+x@mail.example": HOLDS_EMAIL,
@@ -15,6 +15,7 @@ PRIVATE = {
     **dict.fromkeys(["212 555 0142b", "212,555,0177", "212_555_0166", "size 9 212.555.0166"], HOLDS_NUMBER),
     **dict.fromkeys(["5555,5555,5555,4444", "378282246310005 12 27", "ssn 219-09-9999"], HOLDS_NUMBER),
     **dict.fromkeys(["NL91 ABNA 0417 1643 00 refund", "030 901820", "0049 30 901820"], HOLDS_NUMBER),
+    "https://shop.example/reset?token=abc": HOLDS_URL,
     "call (415) 555-0134": HOLDS_NUMBER,
     "555-0134": HOLDS_NUMBER,
     "+44 20 7946 0958 shoes": HOLDS_NUMBER,

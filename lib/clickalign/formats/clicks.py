@@ -4,7 +4,15 @@ import polars as pl
 
 from clickalign.config.sources import ClickColumns
 from clickalign.formats.log_values import count_of, date_of
-from clickalign.formats.privacy import EMAIL, EMAIL_IN_URL, HOLDS_EMAIL, HOLDS_NUMBER, private_numbers
+from clickalign.formats.privacy import (
+    EMAIL,
+    EMAIL_IN_URL,
+    HOLDS_EMAIL,
+    HOLDS_NUMBER,
+    HOLDS_URL,
+    PASTED_URL,
+    private_numbers,
+)
 from clickalign.formats.tables import data_columns, first_value, from_base, per_distinct, plain_name
 from clickalign.text.escapes import unescape_query
 from clickalign.text.tokens import normalise
@@ -112,6 +120,7 @@ def clean_clicks(
     path = url.str.split("?").list.first()
     faults = {
         HOLDS_EMAIL: query.str.contains(EMAIL) | path.str.contains(EMAIL_IN_URL),
+        HOLDS_URL: query.str.contains(PASTED_URL),
         "query has no word": pl.col("text") == "",
     }
     once = ~pl.col("visitor").fill_null("").str.strip_chars().str.to_lowercase().is_in(_NOBODY)

@@ -25,17 +25,16 @@ def _events(record: dict[str, Any], source: ClickSource) -> Iterator[Event]:
     if name in SEARCH_EVENTS:
         yield Event(query or _searched_on(page), search=visitor, time=time, is_search=True)
         return
-    # An item is selected on the page of results, and viewed on the next.
-    origin = page if name == "select_item" else given.get("page_referrer")
-    query = query or _searched_on(origin)
-    if not query and (listed_in := given.get("item_list_name") or field(record, "items.item_list_name")):
-        follows_search = "search" in listed_in.lower() or listed_in == "(not set)"
-    else:
-        follows_search = not query
-    follows_search &= not origin or name == "select_item" or "search" in origin.lower()
     if name == "page_view" and _searched_on(page):
         yield OTHER_EVENT
         return
+    # An item is selected on the page of results, and viewed on the next.
+    referrer = None if name == "select_item" else given.get("page_referrer")
+    query = query or _searched_on(page if name == "select_item" else referrer)
+    origins = referrer, given.get("item_list_name") or field(record, "items.item_list_name")
+    follows_search = not query and all(
+        each in (None, "(not set)") or "search" in str(each).lower() for each in origins
+    )
     for url in fields(record, source.columns.url or "items.item_id") or [page or ""]:
         yield Event(
             query, url, field(record, "event_date"), visitor, visitor if follows_search else None, time

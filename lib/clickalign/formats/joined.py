@@ -15,8 +15,8 @@ def settled(rows: pl.DataFrame) -> pl.DataFrame:
     by_visitor = pl.col("once") & ~pl.struct(key).is_first_distinct()
     fullest = pl.col("file").sort_by("copies", "file", descending=True).first().over(key)
     in_other_file = pl.col("identity").is_not_null() & ~pl.col("once") & (pl.col("file") != fullest)
-    reason = pl.when(pl.col("text").is_null()).then(pl.lit(NO_QUERY))
-    reason = reason.when(by_visitor | in_other_file).then(pl.lit(REPEAT))
+    unasked = pl.when(pl.col("text").is_null()).then(pl.lit(NO_QUERY))
+    reason = unasked.when(by_visitor | in_other_file).then(pl.lit(REPEAT))
     judged = clicks.with_columns(copies=pl.len().over(*key, "file")).with_columns(
         dropped=pl.coalesce("dropped", reason)
     )

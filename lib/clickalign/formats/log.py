@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 
 import polars as pl
@@ -16,7 +15,7 @@ from clickalign.formats.algolia import ALGOLIA
 from clickalign.formats.clicks import NOT_A_CLICK, RATIOS, clean_clicks
 from clickalign.formats.files import TABLES, Reader, Share, files_of, format_of, head
 from clickalign.formats.ga4 import GA4
-from clickalign.formats.log_columns import CLICK_EVENT, NO_CLICK_EVENT, log_columns, usual_column
+from clickalign.formats.log_columns import CLICK_EVENT, NEGATED_CLICK, log_columns, usual_column
 from clickalign.formats.log_values import date_format_of
 from clickalign.formats.records import RECORDS_IN_BATCH, Record, read_records
 from clickalign.formats.retail import RETAIL
@@ -44,8 +43,8 @@ def click_readers(source: ClickSource) -> Iterator[Reader]:
 def click_reader(file: Location, source: ClickSource) -> Reader:
     format = log_format(file, source)
     if format in RECORD_FORMATS:
-        clicks = partial(RECORD_FORMATS[format], source=source.model_copy(update={"path": [str(file)]}))
-        return Reader(file, lambda share: map(clicks, _records(file, source, share)))
+        clicks, alone = RECORD_FORMATS[format], source.model_copy(update={"path": [str(file)]})
+        return Reader(file, lambda share: (clicks(batch, alone) for batch in _records(file, source, share)))
     table, rows = open_log(file, format, source)
     convert = click_converter(table, source)
     return Reader(file, lambda share: map(convert, rows(share)))
@@ -129,6 +128,6 @@ def _only_clicks(rows: pl.DataFrame, columns: ClickColumns, source: ClickSource)
     if not columns.event:
         return rows
     event = first_value(rows, columns.event).fill_null("").str.strip_chars()
-    usual = event.str.contains(CLICK_EVENT) & ~event.str.contains(NO_CLICK_EVENT)
+    usual = event.str.contains(CLICK_EVENT) & ~event.str.contains(NEGATED_CLICK)
     is_click = event.is_in(source.actions) if source.actions else usual
     return rows.with_columns(_dropped=pl.coalesce("_dropped", pl.when(~is_click).then(pl.lit(NOT_A_CLICK))))

@@ -46,17 +46,17 @@ _USUAL_NAMES = {
     # A log may have several, and the one that most rows fill comes first.
     "visitor": _VISITOR_NAMES.split(),
 }
-CLICK_EVENT = (
-    r"(?i)^(?:1|true|yes|y|t|select[\W_]?(?:item|content)|klick|clic)$|click(?:s|ed|through)?(?:$|[\W_])"
+CLICK_EVENT = r"(?i)^(?:1|true|yes|y|t|select[\W_]?(?:item|content)|clic)$|[ck]lick"
+NEGATED_CLICK = r"(?i)(?:^|[\W_])(?:no|not|non|zero|un|without)[\W_]?[ck]lick"
+_OTHER_EVENT = (
+    r"(?i)^(?:0|false|no|n|f)$|impression|view|shown|display"
+    r"|search|cart|purchase|order|checkout|conver|hover|scroll"
 )
-NO_CLICK_EVENT = (
-    r"(?i)^(?:0|false|no|n|f)$|(?:^|[\W_])(?:no|not|non|zero|un)[\W_]?click|impression|view|shown|display"
-)
-_OTHER_EVENT = r"(?i)search|cart|purchase|order|checkout|conversion|hover|scroll"
 _CLICK_WORD = re.compile(r"(?<![a-z])(?:[CcKk]li(?:ck|c)(?:s|ed)?)(?![a-z])|Click(?:s|ed)?(?![a-z])|CLICK")
 _NO_COUNT = re.compile(
     r"rate|through|thru|cost|per|share|%|pos|rank|index|time|date|id$|_at$|diff|prev", re.IGNORECASE
 )
+ROWS_TO_JUDGE = 20
 _SHAPES = {
     "url": r"(?i)^\s*https?://",
     "date": r"^\s*(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{4})",
@@ -82,7 +82,14 @@ def click_columns(table: Table, given: ClickColumns) -> ClickColumns:
         found["event"] = _event_column(table, found)
     if not given.clicks and not found["clicks"]:
         found["clicks"] = _count_column(table, found)
+    # Beside counts, an id that never changes is the site's own, as in an agency's export.
+    if not given.visitor and found["clicks"] and found["visitor"] and _never_changes(table, found["visitor"]):
+        found["visitor"] = None
     return ClickColumns(**found)
+
+
+def _never_changes(table: Table, column: str) -> bool:
+    return table.sample[column].n_unique() == 1 and len(table.sample) >= ROWS_TO_JUDGE
 
 
 def log_columns(table: Table, source: ClickSource) -> ClickColumns:
@@ -93,7 +100,7 @@ def log_columns(table: Table, source: ClickSource) -> ClickColumns:
     if not source.columns.event and columns.event in map(table.find, source.where):
         return columns.model_copy(update={"event": None})
     cells = table.cells(columns.event)
-    is_known = cells.str.contains(f"{CLICK_EVENT}|{NO_CLICK_EVENT}|{_OTHER_EVENT}").any()
+    is_known = cells.str.contains(f"{CLICK_EVENT}|{_OTHER_EVENT}").any()
     if source.actions or is_known:
         return columns
     if source.columns.event or cells.n_unique() > 1:

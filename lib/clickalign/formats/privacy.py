@@ -11,12 +11,14 @@ from stdnum import ean, iban, luhn
 from clickalign.formats.tables import per_distinct
 
 HOLDS_EMAIL = "private: e-mail address"
+HOLDS_URL = "private: URL with parameters"
 HOLDS_NUMBER = "private: phone or card number"
 EMAIL = (
     r"(?i)[\w.+-][@＠][a-z]"
     r"|[\w.+-](?: ?[@＠] ?| ?[\[(]at[\])] ?)[\w-]+(?:\.[\w-]+)*(?: ?[.,] ?| dot )[a-z]{2,}"
     r"|\w at [\w-]+(?:\.| [\[(]?dot[\])]? )[a-z]{2,}"
 )
+PASTED_URL = r"\w\.[a-z]{2,}/\S*[?#]\S*\w=\w"
 EMAIL_IN_URL = r"(?i)[\w.+-](?:@|%40)[a-z][\w-]*(?:\.[\w-]+)*\.[a-z]{2,}"
 # These two are in the syntax that polars, Python and Java share.
 MANY_DIGITS = r"\d(?:[\s().,_/+‐-―-]{0,3}\d){6}"
@@ -108,7 +110,7 @@ def _is_phone(written: str, groups: list[str]) -> bool:
     if _LOCAL_PHONE.fullmatch(written) or _NORTH_AMERICAN.fullmatch(written):
         return True
     if written.startswith(("+", "00")):
-        return phonenumbers.is_possible_number_string("+" + digits.removeprefix("00"), None)
+        return phonenumbers.is_possible_number_string("+" + digits.removeprefix("00"), "US")
     if digits[0] == "0":
         is_barcode = len(groups) == 1 and len(digits) in GTIN_DIGITS
         return (

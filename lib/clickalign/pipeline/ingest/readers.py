@@ -36,7 +36,7 @@ def map_frames(
 
 
 def with_file(columns: pl.Schema) -> pl.Schema:
-    return pl.Schema({**columns, "file": pl.String})
+    return pl.Schema({**columns, "file": pl.String()})
 
 
 def read_files(spark: SparkSession, readers: Iterable[Reader], columns: pl.Schema) -> DataFrame:

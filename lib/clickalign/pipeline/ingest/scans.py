@@ -37,7 +37,7 @@ from clickalign.storage import Location
 SPLIT_BYTES = 1 << 25
 SCAN_SETTINGS = {
     # Splits that do not depend on the number of cores give the same batches on any cluster.
-    "spark.sql.files.maxPartitionBytes": str(SPLIT_BYTES),
+    "spark.sql.files.maxPartitionBytes": str(SPLIT_BYTES // 2),
     "spark.sql.files.minPartitionNum": "1",
     "spark.sql.legacy.parquet.nanosAsLong": "true",
 }

@@ -9,7 +9,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from clickalign.errors import UserError
-from clickalign.formats.clicks import NO_QUERY, REPEAT
+from clickalign.formats.clicks import NO_QUERY, NOT_A_CLICK, REPEAT
 from clickalign.pipeline.ingest import pages, repeats
 from clickalign.pipeline.ingest.counts import aggregate_clicks
 from clickalign.pipeline.ingest.outliers import LARGE_ROW, cut_down, find_outliers
@@ -129,4 +129,5 @@ def _account(work: Work, log: DataFrame, dropped: list[Dropped], total: int) -> 
     )
     if not kept:
         reasons = "; ".join(f"{reason}: {rows:,}" for reason, rows in counts.items())
-        raise UserError(f"The click log has no usable row ({reasons or 'it is empty'}).")
+        mend = " List the events that are clicks under clicks.actions." if NOT_A_CLICK in counts else ""
+        raise UserError(f"The click log has no usable row ({reasons or 'it is empty'}).{mend}")
