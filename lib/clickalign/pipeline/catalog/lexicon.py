@@ -59,6 +59,7 @@ def compile_lexicon(gazetteer: pa.Table, domain: Domain, speech: Speech) -> Lexi
         "spelling": numbers_in(strings, texts),
         "words": np.array([text.count(" ") + 1 for text in texts], dtype=np.int8),
     }
+    arrays["codes"] = spellings["spelling"][rows["code"].to_numpy()[list(row)]]
     arrays |= arrays_by_key(spellings, arrays)
     words, arrays["word_kind"] = _word_kinds(listed.filter(~pl.col("code")), relations)
     return Lexicon(keys, strings, words, arrays, relations, speech.written_forms, {})

@@ -1,7 +1,6 @@
 """Filling a pattern's placeholders with catalog values, said as people say them."""
 
 import random
-import re
 import string
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -13,14 +12,12 @@ from clickalign.model.example import Example, Slot
 from clickalign.model.lexicon import Form, Lexicon
 from clickalign.pipeline.train.draws import Urn, favouring_first, made_up_word
 from clickalign.text.speech import Speech, plural
-from clickalign.text.tokens import words_of
 
 # How often each form is drawn. Names learned from clicks come and go with the log, so they are not.
 FORM_ODDS = {Form.FULL: 1, Form.NO_ARTICLE: 0.5, Form.SURNAME: 0.12, Form.PART: 0.4}
 # Below 1, so that less popular values get a turn.
 POPULARITY_POWER = 0.9
 PLURAL_ODDS, CODE_ODDS = 0.2, 0.05
-_DIGIT = re.compile(r"\d")
 MOST_SPELLINGS = 60_000
 MISSPELLED, SPOKEN, NUMBERED, OTHER_ROLE, SHORTENED, INVENTED, DESCRIBED = (
     0.06,
@@ -167,18 +164,12 @@ def _spellings(lexicon: Lexicon, relation: int, speech: Speech) -> dict[str, flo
     arrays = lexicon.arrays
     form_odds = np.array([FORM_ODDS.get(form, 0) for form in Form])
     odds = arrays["weight"][arrays["value"]] ** POPULARITY_POWER * form_odds[arrays["form"]]
+    odds *= np.where(np.isin(arrays["spelling"], arrays.get("codes", ())), CODE_ODDS, 1)
     meanings = np.flatnonzero((arrays["relation"][arrays["value"]] == relation) & (odds > 0))
     meanings = meanings[np.argsort(-odds[meanings], kind="stable")[:MOST_SPELLINGS]]
     spellings: dict[str, float] = defaultdict(float)
-    columns = (column[meanings].tolist() for column in (arrays["spelling"], arrays["value"], odds))
-    for spelling, value, weight in zip(*columns, strict=True):
-        text = lexicon.strings.restore_key(spelling)
-        is_code = (
-            relation == 0
-            and _DIGIT.search(text)
-            and set(words_of(lexicon.name(value))).isdisjoint(text.split())
-        )
-        spellings[text] += weight * (CODE_ODDS if is_code else 1)
+    for spelling, weight in zip(arrays["spelling"][meanings].tolist(), odds[meanings].tolist(), strict=True):
+        spellings[lexicon.strings.restore_key(spelling)] += weight
     plurals = {plural(text, speech.plurals): text for text in spellings}
     return {
         text: odds * (1 if plurals.get(text, text) == text else PLURAL_ODDS)
