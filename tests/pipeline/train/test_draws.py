@@ -30,12 +30,12 @@ def test_copies_average_what_is_expected():
 
 
 def test_the_gate_weighs_both_kinds_of_error():
-    assert 0.7 < least_errors([0.1] * 20 + [0.7] * 20, [0.9] * 40) <= 0.9
-    assert 0.05 < least_errors([0.05] * 40, [0.3] * 20 + [0.9] * 20) <= 0.3
+    assert 0.7 < least_errors([0.1] * 20 + [0.7] * 20, [0.9] * 100) <= 0.9
+    assert 0.05 < least_errors([0.05] * 40, [0.3] * 50 + [0.9] * 50) <= 0.3
     assert least_errors([0.9] * 3, [0.1] * 3) == EVEN
 
 
 def test_the_gate_answers_few_queries_from_outside_though_it_refuses_more():
-    outside = [0.4] * 10 + [0.99] * 30
+    outside = [0.4] * 25 + [0.99] * 75
     threshold = least_errors([0.1] * 20 + [0.6] * 20, outside)
     assert sum(score < threshold for score in outside) <= MOST_ANSWERED * len(outside)

@@ -25,7 +25,7 @@ def words():
         quality = chance.choice(["Premium", "Compact"])
         text = f"{brand} {quality} {chance.randint(1, 9)} l {color} {kind} with Handle"
         titles.append(Title(text, [("brand", brand), ("color", color), ("kind", kind)]))
-    return TitleWords(titles, "kind", SPEECH)
+    return TitleWords(titles, "kind", SPEECH, units={"litre"})
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def words():
     [
         ("kettle filters", {"kind": "kettle filters"}),
         ("compact kettle", {"kind": "kettle"}),
-        ("okapi 2 litre milk jug", {"brand": "okapi", "kind": "milk jug"}),
+        ("okapi 2 litre jug", {"brand": "okapi", "kind": "jug"}),
         ("lid for teapot", {"kind": "lid"}),
         ("watering can slate grey", {"kind": "watering can", "color": "slate grey"}),
         ("red samovar", {"color": "red", "kind": "samovar"}),

@@ -34,7 +34,8 @@ elsewhere: ["how to {} a {}", "how do i {} my {}", "why is my {} so {}", "why do
 kinds:
   plain:
     asks: ["what {noun} is {c}", "what {noun} does {c} have", "what is {c}'s {noun}", "what's the {noun} of {c}",
-      "{c} has what {noun}", "the {noun} of {c} is what", "name the {noun} of {c}"]
+      "{c} has what {noun}", "the {noun} of {c} is what", "name the {noun} of {c}", "what {noun} is {c} in",
+      "which {noun} is {c} from", "which {noun} has {c}", "what {noun} does {c} belong to"]
     states: ["{}", "with {}", "whose {noun} is {}"]
   agent:
     asks: ["who {did} {c}", "who {did} {c}", "who {does} {c}", "who is the {noun} of {c}", "who was the {noun} for {c}",

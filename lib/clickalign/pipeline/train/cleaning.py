@@ -60,7 +60,10 @@ class Cleaner:
         center = self.domain.center.name
         if self.cues is None or example.implicit not in (None, [center]):
             return example
-        asked = self.cues.asked(delexicalised(example.words, example.slots))
+        pattern = delexicalised(example.words, example.slots)
+        # In "game console" the noun for a platform is only what is being sought.
+        can_ask = f"[{center}]" in pattern or not self.speech.stop_words.isdisjoint(pattern)
+        asked = self.cues.asked(pattern) if can_ask else None
         if not asked and by_default and example.words[0] not in self.speech.openers:
             asked = center
         return example._replace(implicit=[asked]) if asked else example

@@ -15,6 +15,7 @@ from clickalign.pipeline.ingest.public import common_words
 from clickalign.pipeline.train.cleaning import Cleaner
 from clickalign.pipeline.train.draws import Urn, copies, keyed, made_up_word
 from clickalign.pipeline.train.filling import Filler
+from clickalign.pipeline.train.frames import Speaker
 from clickalign.pipeline.train.logged_words import logged_words
 from clickalign.pipeline.train.off_domain import made_up_query, off_domain_examples, unnamed
 from clickalign.pipeline.train.phrasebook import Phrasebook, phrasebook_of
@@ -24,6 +25,7 @@ from clickalign.pipeline.train.titles import TitleQueries, are_descriptive
 from clickalign.pipeline.train.wordings import Wordings, cues_of, gather_wordings
 from clickalign.text.privacy import STAND_IN, Privacy
 from clickalign.text.speech import Speech
+from clickalign.text.tokens import words_of
 
 DROPPED_WORD, STRAY_WORD, STRAY_PHRASE, NEW_STRAY = 0.15, 0.25, 0.1, 0.15
 MADE_UP_QUERIES = 250
@@ -56,7 +58,9 @@ class Composer:
     @cached_property
     def cleaner(self) -> Cleaner:
         speech = self.cues.widen(self._speech) if self.cues else self._speech
-        return Cleaner(self.lexicon, speech, self.domain, self.cues, self._titles and self._titles.words)
+        return Cleaner(
+            self.lexicon, speech, self.domain, self.cues, self._titles.words if self._titles else None
+        )
 
     @cached_property
     def cues(self) -> Cues | None:
@@ -78,14 +82,17 @@ class Composer:
     @cached_property
     def _wordings(self) -> dict[str, Wordings]:
         learned = logged_words(map(self._masked, self.reached), self.domain, self._book, self._speech)
-        return gather_wordings(self.domain, self._book, learned)
+        return gather_wordings(
+            self.domain, self._book, learned, self._titles.words.classes if self._titles else ()
+        )
 
     @cached_property
     def _titles(self) -> TitleQueries | None:
-        for head in (name for name, wordings in self._wordings.items() if wordings.head):
-            if self.catalog and are_descriptive(
-                words := TitleWords(self.catalog, head, self._speech), len(self.catalog)
-            ):
+        spellings = self.config.language.quantities.units.items()
+        units = {word for name, others in spellings for word in words_of(" ".join([name, *others]))}
+        for head in self._book.heads(self.domain):
+            words = TitleWords(self.catalog, head, self._speech, units)
+            if are_descriptive(words, len(self.catalog)):
                 return TitleQueries(words, self._book.links, self.config.seed)
         return None
 
@@ -131,21 +138,19 @@ class Composer:
         if self._titles:
             count = min(count, 2 * PHRASES_PER_LABEL * len(self.domain.parts()))
         strays, config = self._stray_words(logged if count and not self._titles else []), self.config
+        center = self.domain.center.name
         for number in range(count):
-            chance, filler = keyed(config.seed, "phrases", number), self._filler
-            speech = self.cleaner.speech
-            grammar = PhraseGrammar(
-                self.domain, self._wordings, config.language, self._book, speech, filler, chance
-            )
-            pattern, asked = grammar.draw()
-            yield filler.fill(self._roughened(pattern, strays, chance), [asked], "phrases", chance)
+            chance = keyed(config.seed, "phrases", number)
+            say = Speaker(center, self._wordings, config.language, self._book, self.cleaner.speech, chance)
+            pattern, asked = PhraseGrammar(self.domain, say, self._filler).draw()
+            yield self._filler.fill(self._roughened(pattern, strays, chance), [asked], "phrases", chance)
 
     def _described(self) -> Iterator[Example]:
-        settings = self.config.examples
-        for number in range(self._amount(settings.phrases + settings.refilled) if self._titles else 0):
-            assert self._titles
-            example = self._titles.draw(keyed(self.config.seed, "titles", number))
-            yield example._replace(implicit=[self.domain.center.name])
+        """Queries from long titles take the place of refilled patterns, and of most phrases."""
+        if titles := self._titles:
+            for number in range(self._amount(self.config.examples.phrases + self.config.examples.refilled)):
+                example = titles.draw(keyed(self.config.seed, "titles", number))
+                yield example._replace(implicit=[self.domain.center.name])
 
     def _stray_words(self, logged: Sequence[Example]) -> Urn:
         """Words that the log has outside names, the common ones more often."""

@@ -15,20 +15,13 @@ from clickalign.text.speech import Speech, plural
 
 # How often each form is drawn. Names learned from clicks come and go with the log, so they are not.
 FORM_ODDS = {Form.FULL: 1, Form.NO_ARTICLE: 0.5, Form.SURNAME: 0.12, Form.PART: 0.4}
+PLURAL_ODDS, CODE_ODDS, RAREST_RELATION = 0.2, 0.05, 0.1
 # Below 1, so that less popular values get a turn.
 POPULARITY_POWER = 0.9
-PLURAL_ODDS, CODE_ODDS = 0.2, 0.05
 MOST_SPELLINGS = 60_000
-MISSPELLED, SPOKEN, NUMBERED, OTHER_ROLE, SHORTENED, INVENTED, DESCRIBED = (
-    0.06,
-    0.4,
-    0.03,
-    0.5,
-    0.15,
-    0.2,
-    0.9,
-)
-NEW_WORD = 0.3
+# The shares of the values that have each trait, and of an invented name's words that are new.
+MISSPELLED, SPOKEN, NUMBERED, OTHER_ROLE = 0.06, 0.4, 0.03, 0.5
+SHORTENED, DESCRIBED, INVENTED, NEW_WORD = 0.15, 0.9, 0.2, 0.3
 # A relation with this many spellings has more outside the catalog.
 OPEN_FROM = 500
 # Nobody types a title of more words than this.
@@ -59,14 +52,12 @@ class Filler:
         self.spoken = {digits: word for word, digits in reversed(lexicon.numbers.items())}
         self.describe = describe
         weights = np.bincount(lexicon.arrays["relation"], lexicon.arrays["weight"])
-        self._weights = dict(zip(lexicon.relations, weights.tolist(), strict=False))
+        shares = (RAREST_RELATION + np.minimum(1, weights / weights[0])).round(1).tolist()
+        self.prevalence: dict[str, float] = dict(zip(lexicon.relations, shares, strict=False))
+        """About the share of the central entities that have each relation, in steps that a few more leave alone."""
 
     def can_fill(self, label: str) -> bool:
         return label in self.urns or bool(self.members.get(label))
-
-    def coverage(self, label: str) -> float:
-        """About the share of the central entities that have the relation."""
-        return min(1.0, self._weights.get(label, 0) / self._weights[self.center])
 
     def fill(
         self, pattern: Sequence[str], implicit: Sequence[str] | None, origin: str, chance: random.Random

@@ -12,10 +12,10 @@ from clickalign.pipeline.train.draws import lot_of
 EVEN = 0.5
 SET_ASIDE = 1 / 8
 _INSIDE, _OUTSIDE = (MINED, UNNAMED), (OFF_DOMAIN, LOOKALIKE)
-# Past this share of the queries on other subjects, each one that gets a relation costs this many more errors.
-MOST_ANSWERED, EXCESS_COST = 0.05, 5
+# Past this share of the queries on other subjects, a point more of them costs this many points of refusals.
+MOST_ANSWERED, EXCESS_COST = 0.06, 5
 # With fewer of either kind, a share of them is one query's score.
-FEWEST_ASIDE = 30
+FEWEST_INSIDE, FEWEST_OUTSIDE = 30, 100
 
 
 def is_set_aside(example: Example, seed: int) -> bool:
@@ -29,15 +29,18 @@ def gate_threshold(aside: Sequence[Example], detector: RelationDetector, tagger:
         return [detector.classifier.scores(each)[NOTHING] for each in features]
 
     outside = scores(_OUTSIDE)
-    return least_errors(scores(_INSIDE) if len(outside) >= FEWEST_ASIDE else [], outside)
+    return least_errors(scores(_INSIDE) if len(outside) >= FEWEST_OUTSIDE else [], outside)
 
 
 def least_errors(inside: Sequence[float], outside: Sequence[float]) -> float:
-    """From the scores for "nothing" of queries inside the domain and outside it: the fewest errors of both kinds."""
-    if min(len(inside), len(outside)) < FEWEST_ASIDE:
+    """From the scores for "nothing" of queries inside the domain and outside it: the least cost of both kinds of error.
+
+    Of equals it takes the most lenient, as live queries have wordings that the log has not.
+    """
+    if len(inside) < FEWEST_INSIDE or len(outside) < FEWEST_OUTSIDE:
         return EVEN
     candidates = np.linspace(0.05, 0.95, 19)
     refused = (np.array(inside)[:, None] >= candidates).mean(axis=0)
     answered = (np.array(outside)[:, None] < candidates).mean(axis=0)
-    errors = refused + answered + EXCESS_COST * np.maximum(0, answered - MOST_ANSWERED)
-    return float(candidates[np.lexsort((abs(candidates - EVEN), errors.round(2)))[0]].round(2))
+    errors = refused + EXCESS_COST * np.maximum(0, answered - MOST_ANSWERED)
+    return float(candidates[np.lexsort((-candidates, errors.round(2)))[0]].round(2))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from clickalign.config.base import Settings, Strings
-from clickalign.config.domain import Center, Relation
+from clickalign.config.domain import Center, Domain, Relation
 from clickalign.config.loading import PACKAGE, read_yaml
 from clickalign.text.speech import plural
 from clickalign.text.tokens import normalise
@@ -69,6 +69,10 @@ class Phrasebook(Settings):
         if relation.group and (verb := plural(last, self.doers)) != last:
             return Entry(kind="agent", verbs=[verb])
         return Entry(kind=kind or ("agent" if relation.group else "plain"))
+
+    def heads(self, domain: Domain) -> list[str]:
+        """The relations whose values are nouns for the central entity."""
+        return [name for name, relation in domain.relations.items() if self.of_relation(name, relation).head]
 
     def conjugated(self, verb: str) -> dict[str, str]:
         """The verb in each form that a frame can ask for. Of several words, the first is the verb."""

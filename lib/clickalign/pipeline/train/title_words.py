@@ -1,7 +1,7 @@
 """What the words of long titles do, and the slots that follow for a keyword query."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from typing import NamedTuple
 
 from clickalign.model.cues import NOUN
@@ -9,14 +9,14 @@ from clickalign.model.example import Example, Slot
 from clickalign.text.speech import Speech, plural
 from clickalign.text.tokens import words_of
 
-PART, QUALIFIER, OTHER = "part", "qualifier", "other"
+PART, QUALIFIER, UNIT, OTHER = "part", "qualifier", "unit", "other"
 # A word is a noun when it ends the kind in this share of its titles, and a part when it is within it that often.
 NOUN_SHARE, PART_SHARE = 0.03, 0.25
 # A qualifier is in this many titles, and stands at or just before the kind's end in under this share of them.
 QUALIFIER_TITLES, QUALIFIER_SHARE = 20, 0.07
 # Words are a value wherever they stand when the rows that have it are this share of the titles that say them.
 VALUE_SHARE = 0.2
-LONGEST_KIND, LONGEST_VALUE = 3, 4
+LONGEST_KIND, LONGEST_VALUE, SHORTEST_NOUN = 3, 4, 3
 
 
 class Title(NamedTuple):
@@ -28,8 +28,10 @@ class Title(NamedTuple):
 class TitleWords:
     """`head` is the relation whose values are the kinds of product, such as "electric kettle"."""
 
-    def __init__(self, titles: Sequence[Title], head: str, speech: Speech) -> None:
-        self.head, self.speech = head, speech
+    def __init__(
+        self, titles: Sequence[Title], head: str, speech: Speech, units: Collection[str] = ()
+    ) -> None:
+        self.head, self.speech, self.units = head, speech, units
         marked = [self._marked(title) for title in titles]
         self.small_words = speech.stop_words - self._nouns_among(speech.stop_words, marked)
         self.marked = [title for title in marked if any(slot.label == head for slot in title.slots)]
@@ -81,7 +83,11 @@ class TitleWords:
         return Slot(first, end + 1, self.head)
 
     def _may_be_kind(self, words: Sequence[str], at: int) -> bool:
-        is_unit = at > 0 and words[at - 1][-1].isdigit() and self.classes.get(words[at]) != NOUN
+        is_unit = (
+            at > 0
+            and words[at - 1][-1].isdigit()
+            and (words[at] in self.units or len(words[at]) < SHORTEST_NOUN)
+        )
         return self._is_telling(words[at]) and not is_unit
 
     def _nouns_among(self, words: frozenset[str], marked: Sequence[Example]) -> set[str]:
@@ -90,7 +96,11 @@ class TitleWords:
         ending = Counter(
             t.words[slot.last - 1] for t in marked for slot in t.slots if slot.label == self.head
         )
-        return {word for word, count in said.items() if len(word) > 2 and ending[word] >= PART_SHARE * count}
+        return {
+            word
+            for word, count in said.items()
+            if len(word) >= SHORTEST_NOUN and ending[word] >= PART_SHARE * count
+        }
 
     def _is_telling(self, word: str) -> bool:
         return word.isalpha() and len(word) > 1 and word not in self.small_words
@@ -128,7 +138,7 @@ class TitleWords:
 
     def tagger_classes(self) -> dict[str, str]:
         """Each word's class, and the relation of which it is a value by itself."""
-        words = self.classes
+        words = self.classes | dict.fromkeys(sorted(self.units), UNIT)
         return {word: f"{words[word]} {self.values.get(self._stems([word]), '')}".strip() for word in words}
 
     def _classes(self) -> dict[str, str]:

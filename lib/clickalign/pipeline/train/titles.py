@@ -14,15 +14,8 @@ from clickalign.text.speech import plural
 FEWEST_KINDS = 100
 EXTRA_PIECES = {0: 3, 1: 5, 2: 3, 3: 1}
 # The shares of the queries that have each trait.
-PLURAL, OTHER_NOUN, NEW_NOUN, NEW_MAKER, SHORT_MAKER, TRAILING, WITH_PURPOSE = (
-    0.3,
-    0.1,
-    0.04,
-    0.2,
-    0.3,
-    0.25,
-    0.12,
-)
+PLURAL, OTHER_NOUN, NEW_NOUN, WITH_PURPOSE = 0.3, 0.1, 0.04, 0.12
+NEW_MAKER, SHORT_MAKER, TRAILING = 0.2, 0.3, 0.25
 
 Piece = tuple[Sequence[str], str | None]
 """Some words, and their label if they are a value."""

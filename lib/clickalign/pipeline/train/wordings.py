@@ -1,7 +1,7 @@
 """How people word each relation: from the domain's phrases, the log and the phrasebook."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from clickalign.config.domain import PLACEHOLDER, Domain
@@ -23,6 +23,8 @@ class Wordings:
 
     kind: str
     head: bool
+    known: bool
+    """Whether the phrasebook has an entry for it."""
     nouns: list[str]
     verbs: list[str]
     questions: list[str] = field(default_factory=list)
@@ -31,7 +33,10 @@ class Wordings:
     """Give its value: "made by {}", or as a whole query "what does {} sell"."""
 
 
-def gather_wordings(domain: Domain, book: Phrasebook, learned: Mapping[str, Entry]) -> dict[str, Wordings]:
+def gather_wordings(
+    domain: Domain, book: Phrasebook, learned: Mapping[str, Entry], sold: Container[str] = ()
+) -> dict[str, Wordings]:
+    """The phrasebook's nouns give way to what is `sold`: in "coffee maker" nobody asks for the brand."""
     entries = {name: book.of_relation(name, relation) for name, relation in domain.relations.items()}
     entries[domain.center.name] = book.of_center(domain.center)
     gathered = {}
@@ -43,7 +48,8 @@ def gather_wordings(domain: Domain, book: Phrasebook, learned: Mapping[str, Entr
         wordings = Wordings(
             kind,
             entry.head,
-            _distinct([*nouns, *entry.nouns, *logged.nouns]),
+            bool(entry.nouns),
+            _distinct([*nouns, *(noun for noun in entry.nouns if noun not in sold), *logged.nouns]),
             _distinct([*entry.verbs, *logged.verbs]),
         )
         frames = book.kinds.get(kind, Frames()) if name in domain.relations else Frames()

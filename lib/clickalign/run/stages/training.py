@@ -79,9 +79,7 @@ def _automatic_examples(work: Work) -> list[Example]:
 def _titles(work: Work) -> list[Title]:
     """Only where a relation gives the kind of product."""
     book, domain = phrasebook_of(work.config.language.code), work.domain
-    if work.config.examples.phrases and any(
-        book.of_relation(*each).head for each in domain.relations.items()
-    ):
+    if work.config.examples.phrases and book.heads(domain):
         return collect_titles(work.table("entities"), work.table("properties"), domain.center.name, TITLES)
     return []
 
