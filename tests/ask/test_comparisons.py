@@ -27,6 +27,7 @@ from clickalign.model.parser import open_folder
         ("movies with tom hanks shorter than 142 minutes", {"Toy Story"}),
         ("movies with a budget between $230 million and $300 million", {"Avatar"}),
         ("how many movies earn more than $2 billion", {"2"}),
+        ("how much did the longest james cameron movie earn", {"2200000000"}),
         ("is jaws longer than 2 hours", {"yes"}),
     ],
 )

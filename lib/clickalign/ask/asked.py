@@ -1,6 +1,6 @@
 """What a question asks for: the model's likeliest relation that leaves none of its words unexplained."""
 
-from clickalign.ask.graph_query import Refusal, mediator_of, members
+from clickalign.ask.graph_query import Range, Refusal, mediator_of, members
 from clickalign.ask.question import Question
 from clickalign.ask.vocabulary import Vocabulary
 from clickalign.text.tokens import words_of
@@ -11,7 +11,15 @@ class AskedFinder:
         self.question, self.vocabulary, self.domain = question, vocabulary, vocabulary.domain
         self.center, words = self.domain.center.name, question.words
         self.stated = {term.label for term in question.terms if term.links}
-        self.compared = {term.label for term in question.terms if not term.links}
+        # "Earn" belongs to the bound in "that earn over $5", and "cost" asks in "what do tents under $5 cost".
+        filled = vocabulary.filled(words)
+        self.bounding = {
+            words[at]
+            for term in question.terms
+            for at in question.loose
+            if isinstance(term.period, Range) and vocabulary.holding(words[at], term.label)
+            if at < term.first and filled.issuperset(range(at + 1, term.first))
+        }
         self.nouns = [at for at in question.loose if words[at] in vocabulary.speech.nouns]
         pointers = [at for at in question.loose if words[at] in vocabulary.pointers]
         # In "the film where...", the word asks for nothing.
@@ -133,8 +141,8 @@ class AskedFinder:
     def _states(self, word: str) -> bool:
         """Whether the word goes with one of the stated relations, or names its group."""
         groups = {self.domain.relations[s].group for s in self.stated if s in self.domain.relations}
-        labels = (self.stated | self.compared) - {self.center}
-        return word in groups or any(self.vocabulary.holding(word, label) for label in labels)
+        held = any(self.vocabulary.holding(word, label) for label in self.stated - {self.center})
+        return held or word in groups or word in self.bounding
 
     def _on_mediator(self, word: str, asked: str) -> bool:
         """A verb such as "play" serves every relation that passes through its mediator."""
