@@ -33,7 +33,7 @@ def _row(relation, name, weight, text=None):
 def linker_of():
     """A linker for a catalog given as each relation's names, the best known first."""
 
-    def build(names, language="en", learned=(), fixes=None, **corrections):
+    def build(names, language="en", learned=(), fixes=None, cues=None, **corrections):
         relations = {name: {"path": name} for name in names if name != "product"}
         domain = Domain(center={"name": "product", "type": "row"}, relations=relations, **corrections)
         speech = Speech.of(Language(**built_in("languages", language)), domain)
@@ -45,6 +45,6 @@ def linker_of():
         table = table.set_column(4, "entity", table["entity"].cast(pa.string()))
         lexicon, settings = compile_lexicon(table, domain, speech), domain.model_dump()
         rules = Rules(lexicon, settings, fixes or Fixes(), Compounds(lexicon, speech).words_of)
-        return Linker(lexicon, LinkIndex.empty(), settings, speech, rules)
+        return Linker(lexicon, LinkIndex.empty(), settings, speech, rules, cues)
 
     return build

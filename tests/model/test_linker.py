@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from clickalign.model.cues import NOUN, Cues
 from clickalign.model.example import Slot
 from clickalign.model.link_index import LinkIndex
 
@@ -89,3 +90,11 @@ def test_only_a_slip_links_to_a_near_name(linker_of, text, values):
     types = ["Pouch", "Planter", "Garden Stair", "Bolt Kit 25", "Professional Bolt Kit+"]
     linker = linker_of({"type": types, "product": ["Plaster Stain"]})
     assert [found.value for found, _ in link(linker, ("type", text))[0]] == values
+
+
+def test_a_kind_that_the_catalog_lacks_links_to_its_longest_ending(linker_of):
+    names = {"type": ["Hinge", "Door Hinge"], "country": ["Guinea"]}
+    linker = linker_of(names, cues=Cues({}, classes={"hinge": NOUN}))
+    ((found, score),) = link(linker, ("type", "heavy brass door hinge"))[0]
+    assert (found.value, score) == ("Door Hinge", 0.5)
+    assert link(linker, ("country", "new guinea")) == [[]]

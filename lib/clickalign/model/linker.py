@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from clickalign.model.cues import NOUN, Cues
 from clickalign.model.example import Slot
 from clickalign.model.lexicon import Form, Lexicon, Meaning
 from clickalign.model.link_index import LinkIndex, literal_target
@@ -46,8 +47,15 @@ class Linker:
     """Ranks by popularity and clicks, unless the query's other slots fit only some of the candidates."""
 
     def __init__(
-        self, lexicon: Lexicon, index: LinkIndex, domain: Mapping[str, Any], speech: Speech, rules: Rules
+        self,
+        lexicon: Lexicon,
+        index: LinkIndex,
+        domain: Mapping[str, Any],
+        speech: Speech,
+        rules: Rules,
+        cues: Cues | None = None,
     ) -> None:
+        self.word_classes = cues.classes if cues else {}
         self.lexicon, self.index, self.articles, self.rules = lexicon, index, speech.articles, rules
         relations = domain.get("relations", {})
         self.dates = {name for name, relation in relations.items() if relation["kind"] == "date"}
@@ -112,7 +120,19 @@ class Linker:
         meanings = meanings or self._in_role(self._meanings(key), label)
         if not meanings and words[0] in self.articles:
             meanings = self._in_role(self._meanings(key_text(words[1:], self.lexicon.numbers)), label)
-        return _ranking(self._weighed(meanings) if meanings else self._misspelled(label, words, key), words)
+        weights = (
+            self._weighed(meanings) or self._misspelled(label, words, key) or self._broader(label, words)
+        )
+        return _ranking(weights, words)
+
+    def _broader(self, label: str, words: Sequence[str]) -> dict[Link, float]:
+        """A kind of product is also what its longest ending names: a "brass door hinge" is a door hinge."""
+        if label != self.lexicon.relations[0] and self.word_classes.get(words[-1]) == NOUN:
+            for first in range(1, len(words)):
+                meanings = self._in_role(self._meanings(key_text(words[first:], self.lexicon.numbers)), label)
+                if whole := [meaning for meaning in meanings if meaning.form != Form.PART]:
+                    return self._weighed(whole, 1 - first / len(words))
+        return {}
 
     def _fit(self, link: Link, others: dict[Link, float]) -> float:
         centers = self.index.centers

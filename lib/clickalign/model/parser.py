@@ -61,7 +61,8 @@ class Parser:
     @cached_property
     def linker(self) -> Linker:
         rules = Rules(self.lexicon, self.domain, self.fixes, self.compounds.words_of)
-        return Linker(self.lexicon, self.links, self.domain, self.speech, rules)
+        cues = self.tagger.features.cues if self.tagger else None
+        return Linker(self.lexicon, self.links, self.domain, self.speech, rules, cues)
 
     @cached_property
     def compounds(self) -> Compounds:
