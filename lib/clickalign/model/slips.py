@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from clickalign.model.lexicon import Lexicon
 from clickalign.model.link_index import LinkIndex
-from clickalign.model.near import near_keys
+from clickalign.model.near import MOST_COMPARED, near_keys
 
 SHORTEST_MISSPELLING, SHORTEST_INFLECTED = 5, 7
 LETTERS_PER_EDIT, MOST_EDITS = 5, 3
@@ -29,10 +30,12 @@ def misspelled_keys(
         is_lone and not key.isalpha()
     ):
         return []
-    near = near_keys(key, lexicon.keys, index.backwards, min(MOST_EDITS, len(key) // LETTERS_PER_EDIT))
+    most = min(MOST_EDITS, len(key) // LETTERS_PER_EDIT)
     if is_real:
-        near = [(edits, other) for edits, other in near if other.startswith(key) or key.startswith(other)]
-    elif is_lone:
-        near = [(edits, other) for edits, other in near if other[0] == key[0]]
+        alike = [*lexicon.keys.prefixes(key), *islice(lexicon.keys.iterkeys(key), MOST_COMPARED)]
+        near = sorted((edits, other) for other in alike if 0 < (edits := abs(len(other) - len(key))) <= most)
+    else:
+        near = near_keys(key, lexicon.keys, index.backwards, most)
+        near = [(edits, other) for edits, other in near if other[0] == key[0] or not is_lone]
     numbers = _NUMBER_OR_SIGN.findall(key)
     return [(edits, other) for edits, other in near if _NUMBER_OR_SIGN.findall(other) == numbers][:MOST_NEAR]
