@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
-from math import log
+from math import inf, log
 from typing import NamedTuple
 
 import marisa_trie
@@ -113,13 +113,14 @@ class Speller:
         count = self._words.get(word, 0)
         if count >= SETTLED or (count and self._pair(before, word) + self._pair(word, after)):
             return (word,)
-        options = self._options[word]
-        if count >= REAL or len(word) < SHORT_WORD:
-            options = [
-                (cost, words)
-                for cost, words in options
-                if self._pair(before, words[0]) + self._pair(words[-1], after) >= OVERRULING_PAIRS
-            ]
+        # The dearest slip that is believed with no neighbour to speak for it.
+        believed = 0 if count >= REAL or len(word) < SHORT_WORD else VOWEL_SLIP if count else inf
+        options = [
+            (cost, words)
+            for cost, words in self._options[word]
+            if cost <= believed
+            or self._pair(before, words[0]) + self._pair(words[-1], after) >= OVERRULING_PAIRS
+        ]
         if not options:
             return (word,)
         scored = [(self._likelihood([before, *words, after]) - cost, words) for cost, words in options]
@@ -131,7 +132,7 @@ class Speller:
         count, most = self._words.get(word, 0), sum(len(word) >= size for size in SHORTEST_FOR_EDITS)
         if not most or not word.isalpha():
             return readings
-        near = self._near.within(word, 1 if count >= REAL else most)
+        near = self._near.within(word, 1 if count else most)
         for edits, known in near:
             is_inflection = count >= REAL and stem(known, self.language) == stem(word, self.language)
             if edits <= near[0][0] + 1 and self._words[known] > COMMONER * count and not is_inflection:
