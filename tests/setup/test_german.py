@@ -1,11 +1,10 @@
 from clickalign.cli import main
 from clickalign.config.loading import load_config
-from clickalign.pipeline.align.lists import with_plurals
 from clickalign.text.speech import Speech
 from clickalign.text.tokens import words_of
 
 
-def test_a_german_export_gets_german_names_and_small_words(spark, write, tmp_path):
+def test_a_german_export_gets_german_names_and_small_words(write, tmp_path):
     catalog = (
         "Artikelnummer;Produktname;Farbe;Preis\nA1;Alpen Läufer;Weiß;59,99\nA2;Nord Wind;Grün;1.299,00\n"
     )
@@ -24,10 +23,3 @@ def test_a_german_export_gets_german_names_and_small_words(spark, write, tmp_pat
         "the",
         "laufer",
     ]
-    names = [("grun", "Grün", "farbe", 3, False), ("nord wind", "Nord Wind", "produkt", 3, False)]
-    gazetteer = spark.createDataFrame(names, ["text", "spelling", "relation", "count", "grouped"])
-    assert {row.text for row in with_plurals(gazetteer, "produkt", speech).collect()} == {
-        "grun",
-        "grune",
-        "nord wind",
-    }

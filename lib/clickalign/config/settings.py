@@ -60,6 +60,9 @@ class LabelSettings(Settings):
     keyword_weight: Share = Field(default=0.5, description="0 is the papers' spoken-style filter.")
     explicit_sample: PositiveInt = 200_000
     held_out: float = Field(default=0.1, ge=0, lt=1)
+    split: Literal["hash", "date"] = Field(
+        default="hash", description='"date" holds out the newest sentences.'
+    )
 
 
 class LabelledSettings(Settings):

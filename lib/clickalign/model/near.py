@@ -34,19 +34,21 @@ class NearWords:
         [(1, 'plaster'), (2, 'planter')]
         """
         pools = [self._by_anchor.get(anchor, []) for anchor in _anchors(word)]
-        return sorted({near for pool in pools for near in _within(word, pool, most_edits)})
+        return sorted({near for pool in pools for near in near_among(word, pool, most_edits)})
 
 
 def near_keys(
     key: str, keys: marisa_trie.Trie, backwards: marisa_trie.Trie, most_edits: int
 ) -> list[tuple[int, str]]:
     """The same for whole names, in a trie and its reverse. One slip leaves a name's first or last half whole."""
-    from_end = _within(key[::-1], _starting_alike(backwards, key[::-1]), most_edits)
-    from_start = _within(key, _starting_alike(keys, key), most_edits)
+    from_end = near_among(key[::-1], _starting_alike(backwards, key[::-1]), most_edits)
+    from_start = near_among(key, _starting_alike(keys, key), most_edits)
     return sorted({*from_start, *[(edits, known[::-1]) for edits, known in from_end]})
 
 
-def _within(word: str, pool: list[str], most_edits: int) -> list[tuple[int, str]]:
+def near_among(word: str, pool: list[str], most_edits: int) -> list[tuple[int, str]]:
+    if not pool:
+        return []
     near = process.extract(word, pool, scorer=OSA.distance, score_cutoff=most_edits, limit=None)
     return [(int(edits), known) for known, edits, _ in near if edits]
 

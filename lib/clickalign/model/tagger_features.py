@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from clickalign.model.cues import NOUN, Cues
 from clickalign.model.lexicon import Lexicon
+from clickalign.model.matcher import Matcher
 from clickalign.model.memo import Memo
-from clickalign.model.respelling import Respeller
 from clickalign.text.speech import ROLE_STEM, Speech
 
 STEM = 6
@@ -29,7 +29,7 @@ class TaggerFeatures:
     def __init__(self, lexicon: Lexicon | None, speech: Speech, cues: Cues | None = None) -> None:
         self.lexicon, self.cues = lexicon, cues
         self.speech = cues.widen(speech) if cues else speech
-        self._respeller = Respeller(lexicon) if lexicon else None
+        self._matcher = Matcher(lexicon, self.speech.plain_words) if lexicon else None
         self._described: dict[tuple[int, int, int, bool], Described] = {}
         self._kinds = Memo(partial(_kind, lexicon, cues)) if lexicon else {}
 
@@ -66,20 +66,18 @@ class TaggerFeatures:
         signatures, sizes = lexicon.arrays["signature"], lexicon.arrays["words"]
         has_role = not self.speech.roles.keys().isdisjoint([word[:ROLE_STEM] for word in words])
         reach, asked = 0, self.cues and self.cues.asked(words)
-        exact = lexicon.mentions(words)
-        misspelled = self._respeller.mentions(words, exact) if self._respeller else []
-        for mention in sorted(exact + misspelled, key=lambda m: (m.first, -m.last)):
+        exact, misspelled = self._matcher.find(words) if self._matcher else ([], {})
+        for mention in sorted([*exact, *misspelled], key=lambda m: (m.first, -m.last)):
             first, last, key = mention
             link, size = lexicon.link_step.item(key), last - first
             if (first, last) in hidden or link == 0:
                 continue
-            spelled_in = sizes.item(key)
-            # Letters join into a name, but "me g" is not Meg.
-            if spelled_in < size and any(
-                len(x) > 1 and x in self.speech.plain_words for x in words[first:last]
-            ):
-                continue
-            facts = (signatures.item(key), link, min(size, 4), spelled_in != size or mention in misspelled)
+            facts = (
+                signatures.item(key),
+                link,
+                min(size, 4),
+                sizes.item(key) != size or mention in misspelled,
+            )
             sense, opening, following, unsaid = self._described.get(facts) or self._describe(lexicon, facts)
             if last <= reach:
                 features[first].append(f"within B {sense} {link > 1}")

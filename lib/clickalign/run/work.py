@@ -1,11 +1,13 @@
 """What a stage is given: its settings, the earlier stages' results, and a folder of its own."""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
@@ -14,13 +16,13 @@ from clickalign.config.domain import Domain
 from clickalign.config.settings import Config
 from clickalign.model.files import Files
 from clickalign.model.lexicon import Lexicon
-from clickalign.pipeline.spark.partitions import Partitioned, write_part, write_partitions
 from clickalign.storage import Location
 from clickalign.text.privacy import Privacy
 from clickalign.text.speech import Speech
 from clickalign.text.tokens import words_of
 
 KEPT = "kept"
+_JOB_GROUP = "spark.jobGroup.id"
 
 
 @dataclass
@@ -80,11 +82,25 @@ class Work:
         frame.write.parquet((self.folder / name).hadoop_uri)
         return self.table(name)
 
-    def save_partitioned(self, tables: Partitioned) -> None:
-        write_partitions(tables, self.folder)
+    def save_all(self, **frames: DataFrame) -> list[DataFrame]:
+        return self.together(*[partial(self.save, name, frame) for name, frame in frames.items()])
+
+    def together(self, *jobs: Callable[[], Any]) -> list[Any]:
+        """Runs independent Spark jobs side by side, so that one's planning and last task leave no core idle."""
+        context = self.spark.sparkContext
+        in_this_stage = partial(
+            context.setLocalProperty, _JOB_GROUP, context.getLocalProperty(_JOB_GROUP) or ""
+        )
+        with ThreadPoolExecutor(len(jobs), initializer=in_this_stage) as pool:
+            return list(pool.map(lambda job: job(), jobs))
 
     def save_sample(self, name: str, table: pa.Table) -> None:
-        write_part(table, self.folder / name, 0)
+        """Writes a capped table from the driver."""
+        folder = self.folder / name
+        folder.make_folder()
+        pq.write_table(
+            table, (folder / "part-00000.parquet").path, filesystem=folder.filesystem, store_schema=False
+        )
 
     def size(self, name: str) -> int:
         return self.find(name).count_rows()

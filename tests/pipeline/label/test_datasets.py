@@ -24,7 +24,7 @@ def test_each_slot_points_at_its_words_and_at_a_value_related_to_the_clicked_ent
         for slot in row["slots"]:
             words = row["text"].split()[slot["first"] : slot["last"]]
             assert normalise(row["query"][slot["start"] : slot["end"]]).split() == words
-            assert (" ".join(words) == slot["name"]) == (slot["score"] == 100)
+            assert slot["score"] >= (100 if " ".join(words) == slot["name"] else 85)
             assert any((c, slot["slot"], slot["value"]) in known for c in centers[row["entity"]])
 
 

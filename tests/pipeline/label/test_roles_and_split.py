@@ -1,45 +1,44 @@
 from datetime import date
 
-import numpy as np
-import pyarrow as pa
 import pytest
 
-from clickalign.pipeline.label.roles import Choices, RoleModel
-from clickalign.pipeline.label.split import Split
+from clickalign.config.settings import LabelSettings
+from clickalign.pipeline.label.roles import RoleModel
+from clickalign.pipeline.label.split import held_out, last_training_day
 
-AUTHOR, EDITOR = BOTH = (0, 1)
-
-
-def choices(*rows):
-    """Each row is (options, contexts)."""
-    choice, role = np.array(
-        [(number, role) for number, (options, _) in enumerate(rows) for role in options]
-    ).T
-    return Choices(choice, role, pa.array([contexts.split() for _, contexts in rows]))
+BOTH = ["author", "editor"]
+DAYS = [date(2024, 1, day) for day in range(1, 21)]
 
 
-def test_the_pattern_decides_between_roles_that_one_entity_shares():
-    unclear = [(BOTH, "who wrote"), (BOTH, "who edited")]
-    roles = RoleModel(choices(*[([AUTHOR], "who wrote")] * 5, *[([EDITOR], "who edited")] * 3, *unclear * 10))
-    assert roles.choose(choices(*unclear)).tolist() == [AUTHOR, EDITOR]
-    assert roles.choose(choices((BOTH, "unseen")), np.array([0, 0.9])).tolist() == [EDITOR]
+def test_the_words_decide_between_roles_that_one_entity_shares():
+    counts = [("wrote", "author", 5), ("edited", "editor", 3), ("who", "author", 5), ("who", "editor", 3)]
+    counts += [("wrote", "author|editor", 10), ("edited", "author|editor", 10), ("who", "author|editor", 20)]
+    roles = RoleModel(counts)
+    assert [roles.choose(BOTH, ["who", verb], {}) for verb in ("wrote", "edited")] == BOTH
+    assert roles.choose(BOTH, ["unseen"], {"editor": 0.9}) == "editor"
+    assert RoleModel([]).choose(BOTH, ["unseen"], {}) == "author"
 
 
-def held_out(queries, natural, keywords=True):
-    table, natural = pa.table(queries), np.array(natural)
-    return np.flatnonzero(Split.of(0.25, table, natural, keywords).holds_out(table, natural)).tolist()
+def test_a_dated_log_is_cut_before_its_newest_queries():
+    assert last_training_day(dict.fromkeys([*DAYS, None], 1), 0.25) == date(2024, 1, 16)
 
 
-def test_a_dated_log_holds_out_its_newest_queries():
-    days = [date(2024, 1, day) for day in range(1, 21)]
-    assert held_out({"first_seen": [*days, None], "lot": [0.0] * 21}, [True] * 21) == [16, 17, 18, 19]
+@pytest.mark.parametrize("queries", [{DAYS[0]: 9}, {None: 30, DAYS[0]: 9, DAYS[1]: 1}, {}])
+def test_a_log_of_one_day_or_with_few_dates_has_no_cut(queries):
+    assert last_training_day(queries, 0.25) is None
 
 
-def test_a_log_of_one_day_is_split_by_hash():
-    assert held_out({"first_seen": [date(2024, 1, 1)] * 2, "lot": [0.3, 0.1]}, [True] * 2) == [1]
-
-
-@pytest.mark.parametrize(("natural", "keywords", "count"), [(1, True, 10), (1, False, 1), (5, True, 5)])
-def test_keyword_queries_are_held_out_only_where_models_learn_from_little_else(natural, keywords, count):
-    queries = {"first_seen": pa.nulls(10, pa.date32()), "lot": [0.0] * 10}
-    assert len(held_out(queries, np.arange(10) < natural, keywords)) == count
+@pytest.mark.parametrize(("natural", "keyword_weight", "count"), [(2, 1, 4), (2, 0, 0), (10, 1, 2)])
+def test_a_split_by_date_takes_keyword_queries_only_where_models_learn_from_little_else(
+    spark, natural, keyword_weight, count
+):
+    queries = spark.range(20, numPartitions=1).selectExpr(
+        "string(id) text",
+        "array(1) matches",
+        f"id < {natural} natural",
+        "date_add('2024-01-01', int(id)) first_seen",
+    )
+    settings = LabelSettings(split="date", held_out=0.25, keyword_weight=keyword_weight)
+    chosen, rule = held_out(queries, settings, seed=0)
+    assert rule == "hash" or queries.where(chosen).count() == count
+    assert rule.startswith("date") == bool(count)

@@ -7,7 +7,6 @@ import pytest
 
 from clickalign.config.loading import load_config
 from clickalign.model.example import LOOKALIKE, OFF_DOMAIN, Example, Slot
-from clickalign.pipeline.label.links import with_link_counts
 from clickalign.pipeline.train.cleaning import Cleaner
 from clickalign.pipeline.train.examples import Composer
 from clickalign.text.privacy import STAND_IN, Privacy
@@ -27,15 +26,6 @@ def test_cleaning_completes_sure_names_and_lets_context_give_the_role(parser, co
     mined = Example(["the", "matrix", "directed", "by", "tom", "hanks"], [Slot(4, 6, "actor")], None)
     mended = Cleaner(parser.lexicon, parser.speech, config.domain).cleaned(mined)
     assert mended.slots == [Slot(0, 2, "movie"), Slot(4, 6, "director")]
-
-
-def test_link_probability_tells_a_name_from_an_ordinary_word(parser):
-    examples = [Example(["jaws", "cast"], [Slot(0, 1, "movie")], None)] * 9
-    examples += [Example(["alien", "in", "jaws"], [Slot(2, 3, "movie")], None)] * 9
-    lexicon = with_link_counts(parser.lexicon, examples)
-    assert [lexicon.link_probability[lexicon.key_of([word])] for word in ("jaws", "alien")] == pytest.approx(
-        [18.5 / 19, 0.5 / 10]
-    )
 
 
 def logged(text, *slots, implicit=None, origin="mined"):

@@ -23,7 +23,10 @@ def evidence_for(query: str, run: FinishedRun) -> dict[str, Any]:
     if labelled is None:
         return {"absent": _why_absent(query, run)}
     clicks = run.rows("clicks", "log", its_own, ["url", "clicks"])
-    pairs = sorted(run.rows("align", "aligned", its_own), key=lambda pair: (-pair["weight"], pair["entity"]))
+    pairs = sorted(
+        run.rows("align", "aligned", its_own & pc.field("entity").is_valid()),
+        key=lambda pair: (-pair["weight"], pair["entity"]),
+    )
     wanted = pc.field("entity").isin([pair["entity"] for pair in pairs] or [""])
     names = {row["entity"]: row["name"] for row in run.rows("build", "entities", wanted, ["entity", "name"])}
     trained = run.rows("examples", "examples", its_own & (pc.field("origin") != "refilled"), ["origin"])

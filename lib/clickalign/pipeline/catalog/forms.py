@@ -92,12 +92,6 @@ class Inflector:
         return [start + space + form for form in sorted(forms - {last}) if len(form) > 1]
 
 
-def category_plural(spelling: str, speech: Speech) -> str:
-    """Empty for a proper name or a code."""
-    text = normalise(spelling)
-    return plural(text, speech.plurals) if len(text.split()[-1]) > 2 and spelling[1:].islower() else ""
-
-
 def without_article(text: str, speech: Speech) -> str | None:
     first, _, rest = text.partition(" ")
     return rest if rest and first in speech.articles else None

@@ -1,116 +1,87 @@
 """Each query's labels: its slots, what it asks for, and why it is left out of a dataset."""
 
-from collections.abc import Callable
+from typing import Any
 
-import numpy as np
 import pyarrow as pa
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
 
-from clickalign.config.settings import LabelSettings
+from clickalign.model.example import Slot, delexicalised, tags_of
 from clickalign.model.lexicon import Lexicon
-from clickalign.pipeline.align.arrays import (
-    Flags,
-    Numbers,
-    Reals,
-    codes,
-    opens,
-    whole,
-)
-from clickalign.pipeline.label.evidence import Evidence
-from clickalign.pipeline.label.roles import Choices, RoleModel
-from clickalign.pipeline.label.slots import slots_in_roles
-from clickalign.pipeline.label.split import Split
-from clickalign.text.speech import Speech
+from clickalign.model.memo import Memo
+from clickalign.pipeline.align.matches import CLICK
+from clickalign.pipeline.label.roles import RoleModel
+from clickalign.pipeline.label.wording import asked_contexts, slot_contexts
+from clickalign.pipeline.spark.batches import with_columns
+from clickalign.text.tokens import offsets_of
 
 NO_ENTITY = "no click reached an entity"
-_CLICK = ["entity", "url", "source", "weight"]
+_SLOT = pa.struct(
+    {"slot": pa.string()}
+    | dict.fromkeys(["start", "end", "first", "last"], pa.int32())
+    | {"name": pa.string(), "value": pa.string(), "score": pa.float32()}
+)
+_LABELS = pa.schema(
+    {"slots": pa.list_(_SLOT), "pattern": pa.string(), "tags": pa.list_(pa.string()), "relation": pa.string()}
+)
 
 
 class Labeller:
-    def __init__(
-        self, sample: pa.Table, lexicon: Lexicon, speech: Speech, center: str, settings: LabelSettings
-    ) -> None:
-        """Learns the split and the roles from a sample. The held-out side teaches no role."""
-        self.lexicon, self.speech, self.center = lexicon, speech, center
-        self.relations, self.keywords = sorted(lexicon.relations), settings.keyword_weight > 0
-        known = Evidence(sample.sort_by("text"), speech, self.relations, center)
-        labelled = known.has_slots
-        self.split = Split.of(
-            settings.held_out, known.queries.filter(labelled), known.natural[labelled], self.keywords
-        )
-        seen = ~self.split.holds_out(known.queries, known.natural)
-        span, role = known.slot_options()
-        self.slot_roles = RoleModel(
-            _choices(span, role, seen[known.span_query[span]], known.slot_contexts)[1]
-        )
-        query, role = known.asked_options()
-        self.asked_roles = RoleModel(_choices(query, role, seen[query], known.asked_contexts)[1])
+    """Labels one query."""
 
-    def label(self, rows: pa.Table) -> pa.Table:
-        """The `queries` dataset, from the rows that `Evidence` takes."""
-        evidence = Evidence(rows, self.speech, self.relations, self.center)
-        queries, role = evidence.queries, self._slot_roles(evidence)
-        page = evidence.pairs.select([*_CLICK, "partial"]).take(_or_null(evidence.page))
-        no_slot = [
-            (evidence.page < 0, NO_ENTITY),
-            (~evidence.has_slots, "names nothing related to the entity"),
-        ]
-        unwanted = [*no_slot, (~(evidence.natural | self.keywords), "not spoken-style")]
-        half_matched = np.asarray(page["partial"].fill_null(False))
-        return pa.table(
-            {name: queries[name] for name in ("query", "text", "clicks")}
-            | {name: page[name] for name in _CLICK}
-            | {
-                "slots": slots_in_roles(evidence, role),
-                "pattern": evidence.patterns(np.arange(len(queries)), role, self.relations),
-                "asked": self._asked(evidence),
-                "natural": evidence.natural,
-                "grammatical": evidence.grammatical(),
-                "held_out": self.split.holds_out(queries, evidence.natural),
-                "not_in_explicit": _first_reason(*unwanted),
-                "not_in_implicit": _first_reason(*unwanted, (evidence.asked < 0, "names the clicked entity")),
-                "not_in_slots": _first_reason(*no_slot, (half_matched, "half-matched name")),
-            }
-        )
+    def __init__(self, slot_roles: RoleModel, asked_roles: RoleModel, lexicon: Lexicon) -> None:
+        self.slot_roles, self.asked_roles, self.shares = slot_roles, asked_roles, Memo(lexicon.shares)
 
-    def _slot_roles(self, evidence: Evidence) -> Numbers:
-        span, role = evidence.slot_options()
-        spans, choices = _choices(span, role, np.bincount(span)[span] > 1, evidence.slot_contexts)
-        names = evidence.matches.field("name").take(evidence.candidate[opens(evidence.candidate_span)][spans])
-        chosen = role[opens(span)]
-        chosen[spans] = self.slot_roles.choose(choices, self._priors(names, choices))
-        return chosen
-
-    def _priors(self, names: pa.Array, choices: Choices) -> Reals:
-        """For each option, how likely its choice's name is to be of that relation, going by the catalog."""
-        name, distinct = codes(names)
-        keys = (self.lexicon.key_of(text.split(" ")) for text in distinct.to_pylist())
-        shares = [{} if key is None else self.lexicon.shares(key) for key in keys]
-        options = zip(name[choices.choice].tolist(), choices.role.tolist(), strict=True)
-        return np.array([shares[number].get(self.relations[role], 0.0) for number, role in options])
-
-    def _asked(self, evidence: Evidence) -> pa.StructArray:
-        query, role = evidence.asked_options()
-        queries, choices = _choices(query, role, np.bincount(query)[query] > 1, evidence.asked_contexts)
-        chosen = np.full(len(evidence.queries), -1)
-        chosen[query] = role
-        chosen[queries] = self.asked_roles.choose(choices)
-        clicked = evidence.pairs.select(_CLICK).take(_or_null(evidence.asked))
-        fields = [evidence.relations.take(_or_null(chosen)), *map(whole, clicked.columns)]
-        return pa.StructArray.from_arrays(fields, ["relation", *_CLICK], mask=pa.array(chosen < 0))
+    def label(
+        self,
+        query: str,
+        text: str,
+        matches: list[dict[str, Any]],
+        roles: str | None,
+        contexts: list[str] | None,
+    ) -> tuple[list[tuple[Any, ...]], str, list[str], str | None]:
+        """The slots, the pattern, the IOB tags, and which of the `roles` the query asks for."""
+        words, offsets = text.split(" "), offsets_of(query) if matches else []
+        slots, spans = [], []
+        for match in matches:
+            first, last, options = match["first"], match["last"], match["relation"].split("|")
+            role = options[0]
+            if len(options) > 1:
+                role = self.slot_roles.choose(options, match["contexts"], self.shares[match["key"]])
+            start, end, value = offsets[first][0], offsets[last - 1][1], match["values"][options.index(role)]
+            slots.append((role, start, end, first, last, match["name"], value, match["score"]))
+            spans.append(Slot(first, last, role))
+        asked = self.asked_roles.choose(roles.split("|"), contexts, {}) if roles and contexts else roles
+        return slots, " ".join(delexicalised(words, spans)), tags_of(len(words), spans), asked
 
 
-def _choices(
-    owner: Numbers, role: Numbers, wanted: Flags, contexts: Callable[[Numbers], pa.ListArray]
-) -> tuple[Numbers, Choices]:
-    """The spans or queries that own the wanted options, and a choice for each."""
-    choice, owners = codes(owner[wanted])
-    return owners, Choices(choice, role[wanted], contexts(owners))
+def label_queries(queries: DataFrame, labeller: Labeller, keywords: bool) -> DataFrame:
+    """The `queries` dataset. Without `keywords`, only spoken-style queries reach the relations' datasets."""
 
+    def with_contexts(match: Column) -> Column:
+        contexts = F.when(match["relation"].contains("|"), slot_contexts(match))
+        return match.dropFields("roles", "own", "central").withField("contexts", contexts)
 
-def _or_null(positions: Numbers) -> pa.Array:
-    return pa.array(positions, mask=positions < 0)
-
-
-def _first_reason(*reasons: tuple[Flags, str]) -> pa.Array:
-    tests, texts = zip(*reasons, strict=True)
-    return pa.array(texts).take(_or_null(np.select(tests, range(len(tests)), -1)))
+    no_slot = F.when(F.col("entity").isNull(), NO_ENTITY).when(
+        F.size("matches") == 0, "names nothing related to the entity"
+    )
+    unwanted = no_slot.when(~(F.col("natural") | F.lit(keywords)), "not spoken-style")
+    reasons = {
+        "not_in_explicit": unwanted,
+        "not_in_implicit": unwanted.when(F.col("asked").isNull(), "names the clicked entity"),
+        "not_in_slots": no_slot.when(F.col("partial"), "half-matched name"),
+    }
+    logged, flags = ["query", "text", "clicks", *CLICK], ["natural", "grammatical", "held_out", *reasons]
+    undecided = queries.withColumns(reasons).select(
+        *logged,
+        *flags,
+        "asked",
+        "asked.roles",
+        F.transform("matches", with_contexts).alias("matches"),
+        F.when(F.col("asked.roles").contains("|"), asked_contexts()).alias("contexts"),
+    )
+    shared = queries.sparkSession.sparkContext.broadcast(labeller)
+    inputs = ["query", "text", "matches", "roles", "contexts"]
+    labelled = with_columns(undecided, lambda *row: shared.value.label(*row), inputs, _LABELS)
+    asked = F.when(F.col("asked").isNotNull(), F.struct("relation", *[f"asked.{name}" for name in CLICK]))
+    return labelled.select(*logged, "slots", "pattern", asked.alias("asked"), *flags, "tags")

@@ -1,29 +1,41 @@
-"""Link probability: of the queries that hold a name, the share whose click confirmed it."""
-
-from collections import Counter
-from collections.abc import Iterable
+"""What the whole log says of each name and word: is it typed as a name, or as an ordinary word?"""
 
 import numpy as np
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
-from clickalign.model.example import Example, delexicalised
-from clickalign.model.lexicon import Lexicon
+from clickalign.model.files import Arrays
+from clickalign.model.matcher import EXACT
+from clickalign.pipeline.spark.batches import collect_rows
 
 # A query that reached no entity could confirm no name, so it says little against one.
 UNREACHED_WEIGHT = 0.15
 ORDINARY_WORDS, ORDINARY_FROM = 20_000, 3
+# A larger log's word counts are scaled to this many queries, so that they mean the same at any size.
+COUNTED_PER = 300_000
 
 
-def with_link_counts(lexicon: Lexicon, examples: Iterable[Example]) -> Lexicon:
-    """Counts each key as a slot and as ordinary words. Inside a longer slot it is neither."""
-    confirmed, loose = np.zeros((2, len(lexicon.keys)), dtype=np.float32)
-    outside: Counter[str] = Counter()
-    for example in examples:
-        outside.update(word for word in delexicalised(example.words, example.slots) if word[0] != "[")
-        for first, last, key in lexicon.mentions(example.words):
-            around = [slot for slot in example.slots if slot.first <= first and last <= slot.last]
-            if not around:
-                loose[key] += 1 if example.slots else UNREACHED_WEIGHT
-            elif around[0][:2] == (first, last):
-                confirmed[key] += 1
-    ordinary = {word: count for word, count in outside.most_common(ORDINARY_WORDS) if count >= ORDINARY_FROM}
-    return lexicon.with_counts({"confirmed": confirmed, "loose": loose}, ordinary)
+def link_counts(queries: DataFrame, keys: int) -> Arrays:
+    """For each key, how often a click `confirmed` it and how often it was `loose`. In a longer slot it is neither."""
+    mentions = queries.select("matches", F.inline("mentions")).where(F.col("score") == EXACT)
+    first, last = F.col("first"), F.col("last")
+    confirmed = F.exists("matches", lambda match: (match["first"] == first) & (match["last"] == last))
+    inside = F.exists("matches", lambda match: (match["first"] <= first) & (last <= match["last"]))
+    labelled = F.size("matches") > 0
+    counted = mentions.groupBy("key").agg(
+        F.count_if(confirmed).alias("confirmed"),
+        (F.count_if(labelled & ~inside) + UNREACHED_WEIGHT * F.count_if(~labelled)).alias("loose"),
+    )
+    rows = collect_rows(counted)
+    arrays: Arrays = {name: np.zeros(keys, dtype=np.float32) for name in ("confirmed", "loose")}
+    for name, counts in arrays.items():
+        counts[rows["key"].to_numpy()] = rows[name].to_numpy()
+    return arrays
+
+
+def ordinary_words(queries: DataFrame, total: int) -> dict[str, int]:
+    """The commonest words outside any slot, with their counts. `total` is about the number of queries."""
+    counted = queries.select(F.explode("outside").alias("word")).groupBy("word").count()
+    scaled = counted.withColumn("count", F.round(F.col("count") / max(1, total / COUNTED_PER)).cast("long"))
+    common = scaled.where(F.col("count") >= ORDINARY_FROM).orderBy(F.desc("count"), "word")
+    return dict(collect_rows(common.limit(ORDINARY_WORDS)).rows())

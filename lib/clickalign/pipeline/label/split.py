@@ -1,45 +1,43 @@
 """Which queries are held out."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping
 from datetime import date
-from typing import NamedTuple
+from itertools import accumulate
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
 
-from clickalign.pipeline.align.arrays import Flags
+from clickalign.config.settings import LabelSettings
+from clickalign.pipeline.split import drawn_for_holding_out
 
-# With a smaller share of natural-language-like queries, keyword queries are held out too.
+# With a smaller share of natural-language-like queries, the split by date holds out keyword queries too.
 FEWEST_NATURAL = 0.2
 
 
-class Split(NamedTuple):
-    """Holds out the queries first seen `after` a day or, without one, those whose `lot` is below `share`."""
-
-    share: float
-    after: date | None
-    any_style: bool
-
-    @staticmethod
-    def of(share: float, labelled: pa.Table, natural: Flags, keywords: bool) -> "Split":
-        """From a sample of the queries that have a slot. `keywords` says that models learn from those too."""
-        any_style = keywords and bool(natural.sum() < FEWEST_NATURAL * len(natural))
-        dates = labelled["first_seen"].filter(natural | any_style).to_pylist()
-        return Split(share, _last_training_day(share, dates), any_style)
-
-    def holds_out(self, queries: pa.Table, natural: Flags) -> Flags:
-        if self.after is None:
-            drawn = pc.less(queries["lot"], self.share)
-        else:
-            drawn = pc.greater(queries["first_seen"], self.after).fill_null(False)
-        return np.asarray(drawn) & (natural | self.any_style)
+def held_out(queries: DataFrame, settings: LabelSettings, seed: int) -> tuple[Column, str]:
+    """Whether a query is held out, and the rule in words."""
+    drawn = drawn_for_holding_out(settings.held_out, seed)
+    if settings.split == "hash":
+        return drawn, "hash"
+    counts = queries.where(F.size("matches") > 0).groupBy("natural", "first_seen").count().collect()
+    spoken = sum(count for natural, _, count in counts if natural)
+    any_style = settings.keyword_weight > 0 and spoken < FEWEST_NATURAL * sum(row[2] for row in counts)
+    days: Counter[date | None] = Counter()
+    for natural, day, count in counts:
+        days[day] += count if natural or any_style else 0
+    eligible = F.col("natural") | F.lit(any_style)
+    if last := last_training_day(days, settings.held_out):
+        return eligible & F.coalesce(F.col("first_seen") > last, F.lit(False)), f"date, after {last}"
+    return eligible & drawn, "hash"
 
 
-def _last_training_day(share: float, dates: Sequence[date | None]) -> date | None:
-    known = sorted(filter(None, dates))
-    if not share or not known or len(known) < len(dates) / 2:
+def last_training_day(queries: Mapping[date | None, int], share: float) -> date | None:
+    """The day after which a `share` of the queries were first seen. None if no day splits them fairly."""
+    days = sorted(filter(None, queries))
+    dated = sum(queries[day] for day in days)
+    if not share or not dated or dated < sum(queries.values()) / 2:
         return None
-    cut = known[int(len(known) * (1 - share))]
-    # Where most queries first appear on one day, no date gives a fair split.
-    return cut if sum(day > cut for day in known) >= share * len(known) / 2 else None
+    so_far = zip(days, accumulate(queries[day] for day in days), strict=True)
+    last, before = next((day, count) for day, count in so_far if count > dated * (1 - share))
+    return last if dated - before >= share * dated / 2 else None

@@ -1,42 +1,60 @@
-"""The adapters through which Spark calls plain Python."""
+"""The adapters through which Spark calls plain Python, and the draws that bring rows to the driver."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import polars as pl
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import to_arrow_schema
-from pyspark.sql.types import StringType, StructType
+from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
+from pyspark.sql.types import StructType
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 ITEMS_PER_TASK = 2_000
+# With more rows alive at once, Python spends most of its time looking for garbage among them.
+ROWS_AT_ONCE = 2_000
+
+
+def with_columns(
+    frame: DataFrame, function: Callable[..., tuple[Any, ...]], inputs: Sequence[str], added: pa.Schema
+) -> DataFrame:
+    """Adds columns: `function` takes a row's `inputs`, and gives a tuple of their values."""
+
+    def each(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for batch in _in_slices(batches):
+            rows = map(function, *[batch[name].to_pylist() for name in inputs])
+            columns = pa.array(list(rows), pa.struct(added)).flatten()
+            yield pa.RecordBatch.from_arrays([*batch.columns, *columns], [*batch.schema.names, *added.names])
+
+    return frame.mapInArrow(each, StructType([*frame.schema, *from_arrow_schema(added)]))
 
 
 def with_text(frame: DataFrame, name: str, function: Callable[[str], str], source: str) -> DataFrame:
     """Adds a column: `function` of the `source` column."""
+    added = pa.schema({name: pa.string()})
+    return with_columns(frame, lambda text: (None if text is None else function(text),), [source], added)
+
+
+def map_rows(
+    frame: DataFrame, function: Callable[[dict[str, Any]], Iterable[dict[str, Any]]], schema: pa.Schema
+) -> DataFrame:
+    """Any number of new rows for each row."""
 
     def each(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for batch in batches:
-            texts = [None if text is None else function(text) for text in batch[source].to_pylist()]
-            yield batch.append_column(name, pa.array(texts, pa.string()))
+        for batch in _in_slices(batches):
+            yield pa.RecordBatch.from_pylist(
+                [new for row in batch.to_pylist() for new in function(row)], schema
+            )
 
-    return frame.mapInArrow(each, StructType(list(frame.schema)).add(name, StringType()))
+    return frame.mapInArrow(each, from_arrow_schema(schema))
 
 
-def distribute(spark: SparkSession, table: pa.Table, schema: StructType, partitions: int) -> DataFrame:
-    """A table on the driver as a DataFrame. Unlike `createDataFrame`, this takes ML vectors from Arrow."""
-    size = -(-len(table) // partitions)
-    shared = spark.sparkContext.broadcast(table)
-
-    def slices(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for batch in batches:
-            for part in batch["id"].to_pylist():
-                yield from shared.value.slice(part * size, size).to_batches()
-
-    return spark.range(partitions, numPartitions=partitions).mapInArrow(slices, schema)
+def _in_slices(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    for batch in batches:
+        for start in range(0, len(batch), ROWS_AT_ONCE):
+            yield batch.slice(start, ROWS_AT_ONCE)
 
 
 def spread(spark: SparkSession, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
@@ -67,13 +85,11 @@ def thinned(frame: DataFrame, share: float, seed: int) -> DataFrame:
 
 
 def collect_table(frame: DataFrame) -> pa.Table:
-    """A capped table on the driver. Spark 3.5 has no public call for this."""
-    return as_table(cast(Any, frame)._collect_as_arrow(), to_arrow_schema(frame.schema))
+    """A capped table on the driver. Spark 3.5 has no `toArrow`."""
+    if hasattr(frame, "toArrow"):
+        return frame.toArrow()
+    return pa.Table.from_pylist([row.asDict(True) for row in frame.collect()], to_arrow_schema(frame.schema))
 
 
 def collect_rows(frame: DataFrame) -> pl.DataFrame:
     return pl.DataFrame(collect_table(frame))
-
-
-def as_table(batches: Sequence[pa.RecordBatch], schema: pa.Schema) -> pa.Table:
-    return pa.Table.from_batches(batches) if batches else schema.empty_table()

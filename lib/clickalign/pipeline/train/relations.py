@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
 from pyspark.sql import SparkSession
 
 from clickalign.config.settings import ClassifierSettings
@@ -15,8 +16,7 @@ from clickalign.model.relations import EXPLICIT, IMPLICIT, NOTHING, RelationDete
 from clickalign.pipeline.spark.batches import spread
 from clickalign.pipeline.train.gate import gate_threshold, is_set_aside
 from clickalign.pipeline.train.lessons import Lessons
-from clickalign.pipeline.train.problems import Row
-from clickalign.pipeline.train.spark_ml import fit_classifier
+from clickalign.pipeline.train.spark_ml import ROWS, fit_classifier
 
 THRESHOLD = 0.5
 
@@ -59,16 +59,20 @@ class RelationTrainer:
     def _fit(self, examples: Sequence[Example], kinds: str) -> RelationDetector:
         features = self.features
 
-        def as_row(example: Example) -> Row:
+        def as_row(example: Example) -> dict[str, object]:
             labels = [EXPLICIT + slot.label for slot in example.slots if kinds != "implicit"]
             labels += [IMPLICIT + label for label in example.implicit or () if kinds != "explicit"]
             if features.tagged and not labels:
                 labels = [NOTHING]
-            return Row(features.of(example.words, example.slots), labels, example.weight)
+            return {
+                "features": features.of(example.words, example.slots),
+                "labels": labels,
+                "weight": example.weight,
+            }
 
-        rows = spread(self.spark, as_row, examples)
-        _require(any(row.labels for row in rows), kinds)
-        classifier = fit_classifier(self.spark, rows, self.settings, self.seed)
+        rows = self.spark.createDataFrame(pa.Table.from_pylist(list(map(as_row, examples)), ROWS))
+        classifier = fit_classifier(rows, self.settings, self.seed)
+        _require(bool(classifier.labels), kinds)
         return RelationDetector(features, classifier, dict.fromkeys(classifier.labels, THRESHOLD))
 
     def _majority(self, implicit: Sequence[Example]) -> RelationDetector:

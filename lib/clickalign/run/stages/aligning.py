@@ -1,16 +1,41 @@
 """The stage that finds the related names in each mined query."""
 
-from clickalign.pipeline.align import routing
-from clickalign.pipeline.align.lists import list_readers, name_lists, with_plurals
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from clickalign.model.matcher import ClickMatcher
+from clickalign.pipeline.align.chance import confirmed_contexts, in_contexts
+from clickalign.pipeline.align.lists import list_readers, query_terms, term_lists, value_terms
+from clickalign.pipeline.align.matches import CLICK, related_terms, with_choices, with_matches
+from clickalign.pipeline.align.mentions import meanings_of, with_mentions
+from clickalign.run.stages.clicks import kept_clicks
 from clickalign.run.work import Work
 
 
 def align(work: Work) -> None:
-    settings, speech, properties = work.config.align, work.speech, work.table("properties")
-    readers = work.save(
-        "readers", list_readers(work.table("about"), properties, settings.centers_per_neighbour)
+    """Writes `aligned`: a row for each mined pair, and one with no entity for each other query."""
+    queries = kept_clicks(work).where("leads")
+    logged = queries.select("text", "query", F.col("query_clicks").alias("clicks"), "first_seen")
+    align_pairs(work, logged, work.table("mined"))
+
+
+def align_pairs(work: Work, queries: DataFrame, mined: DataFrame) -> DataFrame:
+    settings, center, plain_words = work.config.align, work.domain.center.name, work.speech.plain_words
+    properties, gazetteer = work.table("properties"), work.table("gazetteer")
+    matcher = work.spark.sparkContext.broadcast(ClickMatcher(work.lexicon, plain_words))
+    found = with_mentions(queries, matcher, settings.min_score)
+    mentioned, readers = work.save_all(
+        mentioned=found.join(mined.select("text", *CLICK), "text", "left"),
+        readers=list_readers(mined.select("entity"), properties, settings.centers_per_neighbour),
     )
-    names = with_plurals(work.table("gazetteer"), work.domain.center.name, speech)
-    work.save("lists", name_lists(properties, names, readers))
-    tables = work.find("mined"), work.find("lists")
-    work.save_partitioned(routing.align(work.spark, *tables, speech.plain_words, settings.min_score))
+    pairs = mentioned.where(F.col("entity").isNotNull())
+    terms = query_terms(pairs, plain_words)
+    values = work.save("value_terms", value_terms(gazetteer, meanings_of(pairs, matcher), terms, center))
+    matcher.unpersist()
+
+    confirmed = []
+    if not (plain := values.where(F.col("plain") & ~F.col("central"))).isEmpty():
+        confirmed = confirmed_contexts(terms, pairs, term_lists(properties, readers, plain))
+    lists = term_lists(properties, readers, values)
+    related = related_terms(terms, readers, lists, [key for key, _ in confirmed])
+    return work.save("aligned", with_choices(with_matches(mentioned, in_contexts(terms, confirmed), related)))

@@ -1,37 +1,67 @@
 """The stage that labels every query and cuts the datasets."""
 
+import polars as pl
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from clickalign.pipeline.label import datasets
-from clickalign.pipeline.label.labeller import Labeller
-from clickalign.pipeline.label.links import with_link_counts
-from clickalign.pipeline.spark.batches import collect_table, thinned
-from clickalign.pipeline.train.samples import collect_examples
-from clickalign.run.stages.clicks import kept_clicks
-from clickalign.run.work import Work
+from clickalign.pipeline.label.labeller import Labeller, label_queries
+from clickalign.pipeline.label.links import link_counts, ordinary_words
+from clickalign.pipeline.label.roles import learn_roles
+from clickalign.pipeline.label.split import held_out
+from clickalign.pipeline.label.wording import with_wording
+from clickalign.pipeline.spark.batches import collect_rows
+from clickalign.run.work import KEPT, Work
 
-# About the most queries that reach the driver, to learn roles and link probabilities from.
-ROLE_SAMPLE, LINK_SAMPLE = 60_000, 300_000
+_SETS = ("explicit", "implicit", "slots")
 
 
 def label(work: Work) -> None:
-    settings, seed, center = work.config.label, work.config.seed, work.domain.center.name
-    evidence = datasets.gather_evidence(kept_clicks(work), work.table("aligned"), seed)
-    sample = collect_table(thinned(evidence, ROLE_SAMPLE / work.size("log"), seed))
-    labeller = Labeller(sample, work.lexicon, work.speech, center, settings)
-    rows = work.size("log") + work.size("aligned")
-    work.save_partitioned(datasets.label_queries(evidence, rows, labeller, settings))
+    settings, lexicon = work.config.label, work.lexicon
+    worded = with_wording(work.table("aligned").where("leads"), work.speech)
+    is_held_out, rule = held_out(worded, settings, work.config.seed)
+    (work.folder / "split.json").write_json({"by": rule})
+    queries = worded.withColumn("held_out", is_held_out)
 
-    queries, implicit = work.table("queries"), work.table("implicit")
-    work.save("explicit", datasets.explicit_set(queries, center, settings, seed))
-    work.save("patterns", datasets.rank_patterns(implicit))
-    for name in ("explicit", "implicit", "slots"):
-        work.count(name, queries, f"not_in_{name}")
-    if beyond := work.counts["explicit"].get("kept", 0) - work.size("explicit"):
-        work.counts["explicit"] |= {"kept": work.size("explicit"), "past label.explicit_sample": beyond}
-    work.count("asked", implicit, "relation")
+    seen = queries.where(~F.col("held_out"))
+    roles, links, ordinary = work.together(
+        lambda: learn_roles(seen),
+        lambda: link_counts(seen, len(lexicon.keys)),
+        lambda: ordinary_words(seen, work.size("aligned")),
+    )
+    public = {word: count for word, count in ordinary.items() if work.privacy.is_public(word)}
+    work.write(lexicon.with_counts(links, public).to_files())
+    labelled = label_queries(queries, Labeller(roles[0], roles[1], lexicon), settings.keyword_weight > 0)
+    _cut_datasets(work, work.save("queries", labelled))
 
-    seen = thinned(queries.where(~F.col("held_out")), LINK_SAMPLE / work.size("queries"), seed)
-    work.write(with_link_counts(work.lexicon, collect_examples(seen, F.lit(None), F.lit(1))).to_files())
-    split = labeller.split.after
-    (work.folder / "split.json").write_json({"by": f"date, after {split}" if split else "hash"})
+
+def _cut_datasets(work: Work, queries: DataFrame) -> None:
+    settings, center = work.config.label, work.domain.center.name
+    implicit = datasets.implicit_set(queries, settings)
+
+    def count_and_draw() -> None:
+        halves = _count_reasons(work, queries)
+        work.save("explicit", datasets.explicit_set(queries, center, halves, settings, work.config.seed))
+
+    others = {
+        "implicit": implicit,
+        "slots": datasets.slot_set(queries),
+        "patterns": datasets.rank_patterns(implicit),
+    }
+    work.together(count_and_draw, lambda: work.save_all(**others))
+    if beyond := work.counts["explicit"].get(KEPT, 0) - work.size("explicit"):
+        work.counts["explicit"] |= {KEPT: work.size("explicit"), "past label.explicit_sample": beyond}
+
+
+def _count_reasons(work: Work, queries: DataFrame) -> dict[bool, int]:
+    """Records each set's reasons and the relations asked for, and gives the sizes of the explicit set's halves."""
+    reasons = [F.coalesce(f"not_in_{name}", F.lit(KEPT)).alias(name) for name in _SETS]
+    named, asked = datasets.names_center(work.domain.center.name), F.col("asked.relation").alias("asked")
+    counts = collect_rows(queries.groupBy(*reasons, named, asked).count())
+
+    def totals(rows: pl.DataFrame, by: str) -> pl.DataFrame:
+        return rows.group_by(by).agg(pl.sum("count")).sort(by)
+
+    work.counts |= {name: dict(totals(counts, name).rows()) for name in _SETS}
+    work.counts["asked"] = dict(totals(counts.filter(implicit=KEPT), "asked").rows())
+    return dict(totals(counts.filter(explicit=KEPT), "names_center").rows())
