@@ -1,8 +1,11 @@
-"""Fuzzy alignment of generated (query, film) pairs, beside a row UDF, a bare shuffle and other libraries."""
+"""Fuzzy alignment of generated (query, film) pairs, beside plainer Spark jobs and other libraries.
 
-import json
+Every job gets the same pairs, and the best of the same number of passes counts.
+"""
+
 import subprocess
-import sys
+from collections import defaultdict
+from dataclasses import replace
 from functools import partial
 from itertools import islice, product
 from operator import itemgetter
@@ -15,34 +18,64 @@ from generate import planted_pairs
 from measure import print_table
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
-from clickalign.pipeline.align.lists import list_readers, name_lists
-from clickalign.pipeline.align.routing import align
-from clickalign.pipeline.spark.partitions import write_partitions
+from clickalign.run.stages.aligning import align_pairs
 from clickalign.run.work import Work
 
-PASSES = 6
-PEERS = {"skweak": (20_000, 1), "snorkel": (100_000, 2), "spark_nlp": (100_000, 2)}
-"""The pairs that each is given, and the cores that it uses."""
+BUCKETS = 32
+PEERS = {"skweak": 1, "snorkel": 2}
+"""The cores that each uses."""
 
 
-def ours(work: Work, pairs: DataFrame, name: str) -> DataFrame:
-    tables = work.find("pairs"), work.find("lists")
-    aligned = align(work.spark, *tables, work.speech.plain_words, work.config.align.min_score)
-    write_partitions(aligned, work.folder / name)
-    return work.table(f"{name}/aligned").select("text", "entity", F.explode("matches.name").alias("name"))
+def film_names(work: Work) -> DataFrame:
+    named = work.table("properties").join(work.table("gazetteer"), ["relation", "value"], "inner")
+    return named.select(F.col("center").alias("entity"), F.col("text").alias("name"), "relation").distinct()
 
 
-def row_udf(work: Work, pairs: DataFrame, name: str) -> DataFrame:
-    score = F.udf(lambda spelling, query: fuzz.partial_ratio(spelling, query), "double").asNondeterministic()
-    joined = pairs.select("text", "entity").join(work.table("names"), "entity", "inner")
+def clickalign(work: Work, pairs: DataFrame) -> DataFrame:
+    """The whole align stage, which also settles overlaps, roles and half-matched names."""
+    aligned = align_pairs(work, pairs.select("text", F.col("text").alias("query")).distinct(), pairs)
+    return aligned.select("text", "entity", F.explode("matches.name").alias("name"))
+
+
+def apply_in_arrow(work: Work, pairs: DataFrame) -> DataFrame:
+    """A bucket of films at a time, and one call of rapidfuzz for each film."""
+    cutoff = work.config.align.min_score
+
+    def match(queries: pa.Table, names: pa.Table) -> pa.Table:
+        texts_of, names_of, found = defaultdict(list), defaultdict(list), []
+        for lists, table, column in ((texts_of, queries, "text"), (names_of, names, "name")):
+            for entity, text in zip(table["entity"].to_pylist(), table[column].to_pylist(), strict=True):
+                lists[entity].append(text)
+        for entity, texts in texts_of.items():
+            own = names_of[entity]
+            scores = process.cdist(own, texts, scorer=fuzz.partial_ratio, score_cutoff=cutoff)
+            found += [(texts[j], entity, own[i]) for i, j in zip(*scores.nonzero(), strict=True)]
+        columns = pa.struct(dict.fromkeys(["text", "entity", "name"], pa.string()))
+        return pa.Table.from_struct_array(pa.array(found, columns))
+
+    left, right = (
+        table.withColumn("bucket", F.pmod(F.hash("entity"), F.lit(BUCKETS))).groupBy("bucket")
+        for table in (pairs.select("text", "entity"), film_names(work))
+    )
+    return work.save(
+        "found", left.cogroup(right).applyInArrow(match, "text string, entity string, name string")
+    )
+
+
+def row_udf(work: Work, pairs: DataFrame) -> DataFrame:
+    score = F.udf(lambda name, query: fuzz.partial_ratio(name, query), "double").asNondeterministic()
+    joined = pairs.select("text", "entity").join(film_names(work), "entity", "inner")
     found = joined.withColumn("score", score("name", "text"))
-    return work.save(name, found.where(F.col("score") >= work.config.align.min_score))
+    return work.save("found", found.where(F.col("score") >= work.config.align.min_score))
 
 
-def bare_shuffle(work: Work, pairs: DataFrame, name: str) -> DataFrame:
-    return work.save(name, pairs.drop("planted").repartition("entity"))
+def bare_shuffle(work: Work, pairs: DataFrame) -> None:
+    work.save("shuffled", pairs.drop("planted").repartition("entity"))
+
+
+JOBS = {job.__name__: job for job in (clickalign, apply_in_arrow, row_udf, bare_shuffle)}
 
 
 def quality(pairs: DataFrame, found: DataFrame) -> list[float]:
@@ -56,53 +89,38 @@ def quality(pairs: DataFrame, found: DataFrame) -> list[float]:
 def main() -> None:
     parser = arguments_for(__doc__)
     parser.add_argument("--pairs", type=int, default=1_000_000)
-    parser.add_argument("--udf-pairs", type=int, default=200_000)
+    parser.add_argument("--passes", type=int, default=2)
+    parser.add_argument("--jobs", nargs="+", choices=JOBS, default=list(JOBS))
     parser.add_argument("--peers", metavar="PYTHON", help="one that has benchmarks/peers-requirements.txt")
     arguments = parser.parse_args()
     work, size = finished_run(arguments.run, "alignment"), arguments.pairs
     generated = arguments.run.parent / f"pairs-{size}.parquet"
     if not generated.exists():
         pq.write_table(pa.Table.from_pylist(list(islice(planted_pairs(), size))), generated)
-    # Every job starts from each film's names, ready made.
-    films, properties = work.table("entities").where("central"), work.table("properties")
-    lists = work.save(
-        "lists", name_lists(properties, work.table("gazetteer"), list_readers(films, properties, 1))
-    )
-    names = lists.select("center", F.inline("names")).select("center", "text", "relation").distinct()
-    work.save("names", names.toDF("entity", "name", "relation"))
+    cores = work.spark.sparkContext.defaultParallelism
+    pairs = work.save("pairs", work.spark.read.parquet(str(generated.absolute())).repartition(cores))
+    if arguments.peers:
+        work.save("names", film_names(work))
 
-    def first(count: int) -> DataFrame:
-        name, table = "pairs", pq.read_table(generated)[:count]
-        (work.folder / name).remove()
-        (work.folder / name).make_folder()
-        for part, half in enumerate([table[: count // 2], table[count // 2 :]]):
-            pq.write_table(half, f"{work.folder}/{name}/{part}.parquet")
-        return work.table(name)
+    def peer(name: str, own: Work) -> tuple[float, DataFrame]:
+        """Each film's names are ready made, and only the matching is timed."""
+        tables = [work.folder / "pairs", work.folder / "names", own.folder / "found"]
+        command = [arguments.peers, Path(__file__).with_name("peers.py"), name, *map(str, tables)]
+        return float(subprocess.check_output(command).splitlines()[-1]), own.table("found")
 
-    cores, rows = work.spark.sparkContext.defaultParallelism, []
-    jobs = {ours: size, bare_shuffle: size, row_udf: arguments.udf_pairs}
-    passes = {job: [] for job in jobs}
+    used = dict.fromkeys(arguments.jobs, cores) | (PEERS if arguments.peers else {})
+    passes, before_align = defaultdict(list), work.earlier[: list(work.records).index("align")]
     # The jobs take turns, so that a slow minute of the machine falls on all of them.
-    for number, (job, count) in product(range(PASSES), jobs.items()):
-        passes[job].append(timed(partial(job, work, first(count), f"{job.__name__}-{number}")))
-    for job, count in jobs.items():
-        seconds, found = min(passes[job], key=itemgetter(0))
-        scores = ["", ""] if job is bare_shuffle else quality(first(count), found)
-        rows.append([job.__name__, count, cores, seconds, *scores])
-        print(*rows[-1], file=sys.stderr)
-    for peer, (count, used) in PEERS.items() if arguments.peers else ():
-        pairs, script = first(count), Path(__file__).with_name("peers.py")
-        tables = [str(work.folder / name) for name in ("pairs", "names", peer)]
-        printed = subprocess.run([arguments.peers, script, peer, *tables], stdout=subprocess.PIPE, check=True)
-        seconds = json.loads(printed.stdout.splitlines()[-1])
-        rows.append([peer, count, used, seconds, *quality(pairs, work.table(peer))])
-        print(*rows[-1], file=sys.stderr)
-    rates = [count / used / seconds for _, count, used, seconds, *_ in rows]
-    print_table(
-        "Alignment",
-        ["Job", "Pairs", "Cores", "Seconds", "Precision", "Recall", "Pairs a second and core", "Ours / this"],
-        [[*row, f"{rate:,.0f}", rates[0] / rate] for row, rate in zip(rows, rates, strict=True)],
-    )
+    for number, name in product(range(arguments.passes), used):
+        own = replace(work, folder=work.folder / f"{name}-{number}", earlier=before_align)
+        passes[name].append(peer(name, own) if name in PEERS else timed(partial(JOBS[name], own, pairs)))
+    rows = []
+    for name, count in used.items():
+        seconds, found = min(passes[name], key=itemgetter(0))
+        scores = ["", ""] if found is None else quality(pairs, found)
+        rows.append([name, count, seconds, f"{size / count / seconds:,.0f}", *scores])
+    header = ["Job", "Cores", "Seconds", "Pairs a second and core", "Precision", "Recall"]
+    print_table(f"Aligning {size:,} pairs, the best of {arguments.passes} passes", header, rows)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,8 @@ ZIPF = 0.9
 ROWS_PER_FILE = 500_000
 EXTRA_WORD = 0.7
 HUB_SHARE, HUB_PROPERTIES = 0.2, 50_000
+DROPPED_SHARE = 0.9
+NEXT_DAY_SEED = 10**6
 _SYLLABLES = [
     a + b + c for a in [*"bdfghklmnprstvz", "br", "ch", "st"] for b in "aeiou" for c in ["", *"lnrs"]
 ]
@@ -62,13 +64,18 @@ def invented_films(count: int = FILMS) -> list[Film]:
     return films
 
 
-def clicks(seed: int, skewed: bool) -> Iterator[Click]:
-    """An extra word keeps most queries distinct. When skewed, a fifth of the rows click the first film's page."""
+def clicks(seed: int, kind: str) -> Iterator[Click]:
+    """An extra word keeps most queries distinct.
+
+    In a "skewed" log, a fifth of the rows click the first film's page. In a "dropped" one, most have no query.
+    """
     chance, words, films = random.Random(-1 - seed), vocabulary(), invented_films()
     hub = listed_page(film_path(films[0]))
     for click in ClickGenerator(films, seed):
         query = f"{click.query} {chance.choice(words)}" if chance.random() < EXTRA_WORD else click.query
-        yield Click(query, hub if chance.random() < HUB_SHARE and skewed else click.url, *click[2:])
+        draw = chance.random()
+        url = hub if kind == "skewed" and draw < HUB_SHARE else click.url
+        yield Click("" if kind == "dropped" and draw < DROPPED_SHARE else query, url, *click[2:])
 
 
 def planted_pairs() -> Iterator[dict[str, object]]:
@@ -83,21 +90,28 @@ def planted_pairs() -> Iterator[dict[str, object]]:
             yield pair | {"source": "graph_urls", "weight": 1.0, "planted": [normalise(n) for n, _ in names]}
 
 
-def _write_part(folder: Path, rows: int, skewed: bool, part: int) -> None:
-    write_clicks(folder / f"part-{part:03}.tsv", islice(clicks(part, skewed), rows))
+def _write_part(folder: Path, rows: int, kind: str, part: int) -> None:
+    write_clicks(folder / f"part-{part:03}.tsv", islice(clicks(part, kind), rows))
 
 
-def log_folder(data: Path, rows: int, skewed: bool = False) -> Path:
+def log_folder(data: Path, rows: int, kind: str = "") -> Path:
     """Written once, and found again by later benchmarks."""
-    folder = data / f"clicks-{rows}{'-skewed' * skewed}"
+    folder = data / f"clicks-{rows}-{kind}".rstrip("-")
     if not folder.exists():
         draft, parts = folder.with_suffix(".draft"), max(2, rows // ROWS_PER_FILE)
         draft.mkdir(parents=True, exist_ok=True)
         invented_films()
         with ProcessPoolExecutor() as pool:
-            list(pool.map(partial(_write_part, draft, rows // parts, skewed), range(parts)))
+            list(pool.map(partial(_write_part, draft, rows // parts, kind), range(parts)))
         draft.rename(folder)
     return folder
+
+
+def next_day(data: Path, rows: int) -> Path:
+    """A file of more rows, which no other log has."""
+    file = data / f"next-day-{rows}.tsv"
+    write_clicks(file, islice(clicks(NEXT_DAY_SEED, ""), rows))
+    return file
 
 
 def graph_file(data: Path, skewed: bool = False, copies: int = 1) -> Path:

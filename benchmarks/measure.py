@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -13,35 +14,37 @@ from pathlib import Path
 import psutil
 import yaml
 
-from clickalign.config.loading import PACKAGE
-
+CHECKOUT = Path(__file__).resolve().parent.parent
 GIGABYTE = 1e9
 Sample = tuple[int, int, float]
 """The bytes of all processes, those of the Python driver, and the CPU seconds so far."""
 
 
-def write_config(path: Path, graph: Path, clicks: Path) -> Path:
-    """The default recipe, with the film domain."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    domain = PACKAGE / "examples/movies/domain.yaml"
-    path.write_text(yaml.dump({"graph": str(graph), "clicks": str(clicks), "domain": str(domain)}))
-    return path
+def write_config(out: Path, checkout: Path, graph: Path, logs: list[Path]) -> None:
+    """The default recipe, with the checkout's own film domain."""
+    out.mkdir(parents=True, exist_ok=True)
+    domain = checkout / "lib/clickalign/examples/movies/domain.yaml"
+    config = {"graph": str(graph), "clicks": {"path": list(map(str, logs))}, "domain": str(domain)}
+    (out / "config.yaml").write_text(yaml.dump(config))
 
 
-def measured_run(config: Path, out: Path, *more: str) -> dict[str, dict[str, float]]:
+def measured_run(out: Path, checkout: Path, *more: str) -> dict[str, dict[str, float]]:
     """By stage, and for the "whole run". `memory` is that of all processes; `driver` is the Python driver's."""
     events = out / f"events-{time.time_ns()}"
     events.mkdir(parents=True)
     logging = {"enabled": "true", "dir": events.as_uri(), "compress": "false", "rolling.enabled": "false"}
     conf = json.dumps({f"spark.eventLog.{key}": value for key, value in logging.items()})
+    config, environment = out / "config.yaml", os.environ | {"PYTHONPATH": str(checkout / "lib")}
     command = [sys.executable, "-m", "clickalign", "run", config, "--out", out, "--set", f"spark.conf={conf}"]
     started, stages, samples = time.time(), {}, []
-    with subprocess.Popen([*command, *more], stdout=subprocess.PIPE, text=True, cwd=out) as run:
+    with subprocess.Popen(
+        [*command, *more], stdout=subprocess.PIPE, text=True, cwd=out, env=environment
+    ) as run:
         threading.Thread(target=_watch, args=(run, samples), daemon=True).start()
         seen = 0
         for line in run.stdout:
-            if line.endswith(" s\n"):
-                name, seconds, _ = line.split()
+            if finished := re.fullmatch(r" +(\w+) +([\d.]+) s\n", line):
+                name, seconds = finished.groups()
                 stages[name] = {"seconds": float(seconds)} | _peaks(samples[max(0, seen - 1) :])
                 seen = len(samples)
                 print(line, end="", file=sys.stderr, flush=True)

@@ -2,12 +2,11 @@
 
     python peers.py PEER PAIRS NAMES OUT
 
-Each peer writes (text, entity, name) to OUT. The last line printed is the seconds taken, after a warm-up.
+Each peer writes (text, entity, name) to OUT. The last line printed is the seconds taken.
 """
 
 import os
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -15,28 +14,16 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pyspark.sql import SparkSession
-from pyspark.sql import functions as F
 
 MIN_SCORE = 85
 WARM_UP = 2_000
-# Spark NLP's matcher needs none of these large jars.
-NEURAL_ENGINES = ("tensorflow", "jsl-llamacpp", "jsl-openvino")
 
 
-def local_spark(*packages: str) -> SparkSession:
+def local_spark() -> SparkSession:
     os.environ |= {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
-    builder = SparkSession.builder.master("local[2]").config("spark.jars.packages", ",".join(packages))
+    builder = SparkSession.builder.master("local[2]")
     options = {"driver.memory": "4g", "ui.enabled": False, "sql.shuffle.partitions": 2, "log.level": "ERROR"}
-    options["jars.excludes"] = ",".join(f"com.johnsnowlabs.nlp:{name}-cpu_2.12" for name in NEURAL_ENGINES)
     return builder.config(map={f"spark.{key}": value for key, value in options.items()}).getOrCreate()
-
-
-def warm_seconds(spark: SparkSession, label, pairs: str, out: str) -> float:
-    table = spark.read.parquet(pairs).select("text", "entity")
-    label(table.limit(WARM_UP)).collect()
-    started = time.perf_counter()
-    label(table).write.parquet(out)
-    return time.perf_counter() - started
 
 
 def skweak(pairs: str, names: str, out: str) -> float:
@@ -57,7 +44,7 @@ def skweak(pairs: str, names: str, out: str) -> float:
         for span in document.spans["names"]
         if (row["entity"], span.text) in own
     ]
-    Path(out).mkdir()
+    Path(out).mkdir(parents=True)
     pq.write_table(pa.Table.from_pylist(found), f"{out}/0.parquet")
     return seconds
 
@@ -91,37 +78,10 @@ def snorkel(pairs: str, names: str, out: str) -> float:
         for relation, choice in zip(relations, choices, strict=True)
         if choice >= 0
     ]
-    Path(out).mkdir()
+    Path(out).mkdir(parents=True)
     pq.write_table(pa.Table.from_pylist(found), f"{out}/0.parquet")
     return seconds
 
 
-def spark_nlp(pairs: str, names: str, out: str) -> float:
-    """Exact matches against all names, joined to the film's own. Building the matcher is not timed."""
-    from pyspark.ml import Pipeline
-    from sparknlp import version
-    from sparknlp.annotator import BigTextMatcher, RegexTokenizer
-    from sparknlp.base import DocumentAssembler
-
-    spark = local_spark(f"com.johnsnowlabs.nlp:spark-nlp_2.12:{version()}")
-    with tempfile.NamedTemporaryFile("w") as file:
-        file.write("\n".join(pq.read_table(names)["name"].unique().to_pylist()))
-        file.flush()
-        matcher = BigTextMatcher().setInputCols("document", "token").setOutputCol("found")
-        stages = [
-            DocumentAssembler().setInputCol("text").setOutputCol("document"),
-            RegexTokenizer().setInputCols("document").setOutputCol("token"),
-            matcher.setStoragePath(file.name, "TEXT").setMergeOverlapping(True),
-        ]
-        model = Pipeline(stages=stages).fit(spark.read.parquet(pairs))
-    own = spark.read.parquet(names)
-
-    def label(table):
-        found = model.transform(table).select("text", "entity", F.explode("found.result").alias("name"))
-        return found.join(own, ["entity", "name"], "left_semi")
-
-    return warm_seconds(spark, label, pairs, out)
-
-
 if __name__ == "__main__":
-    print({peer.__name__: peer for peer in (skweak, snorkel, spark_nlp)}[sys.argv[1]](*sys.argv[2:]))
+    print({peer.__name__: peer for peer in (skweak, snorkel)}[sys.argv[1]](*sys.argv[2:]))

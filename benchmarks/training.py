@@ -7,43 +7,37 @@ from finished import arguments_for, finished_run, timed
 from measure import print_table
 from pyspark.ml.classification import GBTClassifier, LogisticRegression
 from pyspark.ml.feature import CountVectorizer
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 
 from clickalign.config.settings import ClassifierSettings
 from clickalign.model.relations import RelationFeatures
-from clickalign.pipeline.spark.batches import sample
-from clickalign.pipeline.train.problems import Row
-from clickalign.pipeline.train.samples import collect_examples
-from clickalign.pipeline.train.spark_ml import ITERATIONS, TREE_STEP, fit_classifier
+from clickalign.pipeline.spark.batches import map_rows, sample
+from clickalign.pipeline.train.spark_ml import ITERATIONS, ROWS, TREE_STEP, fit_classifier
 from clickalign.run.work import Work
 
 # Spark's trees make every row dense, so the plain loop cannot afford more.
 PLAIN_FEATURES = {"logistic": 2**18, "gbt": 2_000}
 
 
-def labelled_rows(work: Work, held_out: bool, size: int) -> list[Row]:
+def labelled_rows(work: Work, held_out: bool, size: int) -> DataFrame:
     features = RelationFeatures(work.speech, False, work.lexicon)
+
+    def as_row(query: dict) -> list[dict]:
+        labels = query["slots"] + [f"{query['asked']}?"] * bool(query["asked"])
+        return [
+            {"features": sorted(set(features.of(query["text"].split(), []))), "labels": labels, "weight": 1.0}
+        ]
+
     queries = work.table("queries").where((F.col("held_out") == held_out) & F.col("not_in_explicit").isNull())
-    return [
-        Row(
-            sorted(set(features.of(example.words, []))),
-            sorted({*(slot.label for slot in example.slots), *(f"{a}?" for a in example.implicit or ())}),
-            1.0,
-        )
-        for example in collect_examples(sample(queries, size, 0), F.col("asked.relation"), F.lit(1))
-    ]
-
-
-def as_table(spark: SparkSession, rows: list[Row]) -> DataFrame:
-    table = spark.createDataFrame(rows, "words array<string>, labels array<string>, weight double").cache()
-    table.count()
-    return table
+    drawn = sample(queries.selectExpr("text", "slots.slot as slots", "asked.relation as asked"), size, 0)
+    spread = drawn.repartition(work.spark.sparkContext.defaultParallelism)
+    return work.save(f"rows-{held_out}", map_rows(spread, as_row, ROWS))
 
 
 def plain_loop(train: DataFrame, test: DataFrame, labels: list[str], settings: ClassifierSettings):
     """The seconds to vectorise, the seconds to fit, and a column of predictions for each label."""
-    counter = CountVectorizer(inputCol="words", outputCol="features", minDF=2)
+    counter = CountVectorizer(inputCol="features", outputCol="vector", minDF=2)
     counter.setVocabSize(PLAIN_FEATURES[settings.algorithm])
     counting, vectoriser = timed(lambda: counter.fit(train))
     vectors = vectoriser.transform(train).cache()
@@ -53,6 +47,7 @@ def plain_loop(train: DataFrame, test: DataFrame, labels: list[str], settings: C
         if settings.algorithm == "logistic"
         else GBTClassifier(maxIter=settings.trees, maxDepth=settings.depth, stepSize=TREE_STEP, maxBins=2)
     )
+    estimator.setFeaturesCol("vector")
     fitting, predicted = 0.0, []
     for label in labels:
         binary = vectors.withColumn("label", F.array_contains("labels", label).cast("double"))
@@ -78,21 +73,21 @@ def main() -> None:
     )
     arguments = parser.parse_args()
     work = finished_run(arguments.run, "training")
-    train, test = labelled_rows(work, False, arguments.examples), labelled_rows(work, True, 10_000)
-    tables, results = [as_table(work.spark, rows) for rows in (train, test)], []
+    train, held_out = labelled_rows(work, False, arguments.examples), labelled_rows(work, True, 10_000)
+    test, results = held_out.collect(), []
     for algorithm in arguments.algorithms:
         settings = ClassifierSettings(algorithm=algorithm)
-        ours, classifier = timed(partial(fit_classifier, work.spark, train, settings, 0))
+        ours, classifier = timed(partial(fit_classifier, train, settings, 0))
         every = sorted(classifier.labels, key=lambda label: -sum(label in row.labels for row in test))
         labels = every[:: -(-len(every) // arguments.plain_labels)]
         scores = [classifier.scores(row.features) for row in test]
         predicted = np.array([[each[label] >= 0.5 for label in labels] for each in scores])
-        vectorising, fitting, plainly = plain_loop(*tables, labels, settings)
+        vectorising, fitting, plainly = plain_loop(train, held_out, labels, settings)
         plain = vectorising + fitting * len(every) / len(labels)
         scored = [f1(each, test, labels) for each in (predicted, plainly)]
         results.append([algorithm, f"{len(labels)} of {len(every)}", ours, plain, plain / ours, *scored])
     header = ["Model", "Labels compared", "Seconds", "Plain loop, scaled", "Ratio", "F1", "Plain loop's F1"]
-    print_table(f"{len(train):,} examples; F1 against held-out automatic labels", header, results)
+    print_table(f"{train.count():,} examples; F1 against held-out automatic labels", header, results)
 
 
 if __name__ == "__main__":
