@@ -25,11 +25,11 @@ def pairs_of(spark, rows):
 def test_phrase_counts_are_those_of_plain_python(spark):
     draw = random.Random(0)
     texts = {" ".join(draw.choices("abcde", k=draw.randint(1, 6))) for _ in range(150)}
-    rows = [(text, entity, draw.randint(1, 9)) for text in sorted(texts) for entity in draw.sample("xyz", 2)]
+    rows = [(text, entity, draw.randint(1, 19)) for text in sorted(texts) for entity in draw.sample("xyz", 2)]
     expected = Counter()
     for text, entity, clicks in rows:
         words, total = text.split(), sum(row[2] for row in rows if row[0] == text)
-        for phrase in {*words, *map(" ".join, pairwise(words)), *[text] * (len(words) <= 4)}:
+        for phrase in {*words, *map(" ".join, pairwise(words)), *[text] * (len(words) <= 4 and total >= 20)}:
             expected[phrase, entity] += clicks / total**0.5
     counted = phrases.phrase_clicks(pairs_of(spark, rows).repartition(3)).collect()
     assert {(row.phrase, row.entity): row.evidence for row in counted} == pytest.approx(expected, abs=1e-3)

@@ -87,7 +87,7 @@ def candidate_names(
         }
     )
     top = ranked.where((F.col("rank") <= ENTITIES_PER_PHRASE) & (F.col("reach") >= MIN_REACH))
-    shares = top.withColumn("share", F.col("evidence") / F.sum("evidence").over(phrase)).join(
+    shares = top.withColumn("share", F.try_divide("evidence", F.sum("evidence").over(phrase))).join(
         values, "entity"
     )
     summed = shares.groupBy("phrase", "relation", "name", "text", "chance").agg(
@@ -112,7 +112,9 @@ def confirmed_names(
         .agg(
             exact_sum(F.col("weight") * F.col("has")).alias("queries"),
             exact_sum(F.col("clicks") * F.col("has")).alias("clicks"),
-            (exact_sum(F.col("evidence") * F.col("has")) / exact_sum(F.col("evidence"))).alias("share"),
+            F.try_divide(exact_sum(F.col("evidence") * F.col("has")), exact_sum(F.col("evidence"))).alias(
+                "share"
+            ),
             exact_sum(F.col("evidence")).alias("evidence"),
             F.max(F.size("words") == F.size(F.split("phrase", " "))).alias("typed_alone"),
         )

@@ -11,15 +11,16 @@ ESTABLISHED_QUERIES, ESTABLISHED_CLICKS = 3, 20
 SURPRISE = 12
 # A query is kept whole from this many clicks, with the entities that have more than a minor share of them.
 REPEATED, MINOR_SHARE = 3, 0.02
-# Sums of these are the same in any order, and so with any partitioning. Sums of doubles are not.
-_EXACT = "decimal(18, 6)"
+# Whole millionths add up the same in any order, and so with any partitioning. Doubles do not.
+_PARTS = 10**6
 
 
 def with_phrases(queries: DataFrame) -> DataFrame:
-    """A row for each distinct `phrase` of each `text`."""
+    """A row for each distinct `phrase` of each `text`. Only `query_clicks` can establish a whole query."""
     words = F.col("words")
     pairs = F.transform(F.slice(words, 2, F.size(words)), lambda word, at: F.concat_ws(" ", words[at], word))
-    whole = F.when(F.size(words) <= LONGEST_NAME, F.array("text")).otherwise(F.array())
+    may_be_name = (F.size(words) <= LONGEST_NAME) & (F.col("query_clicks") >= ESTABLISHED_CLICKS)
+    whole = F.when(may_be_name, F.array("text")).otherwise(F.array())
     split = queries.withColumn("words", F.split("text", " "))
     return split.withColumn("phrase", F.explode(F.array_distinct(F.concat(words, pairs, whole))))
 
@@ -45,8 +46,15 @@ def is_beyond_chance(trials: float, share: float, chance: float) -> bool:
 def with_evidence(mined: DataFrame, held_out: Column) -> DataFrame:
     """A query's `evidence` is the root of its recent clicks, shared among its entities, so no one query decides."""
     evidence = F.sqrt(F.col("recent") * F.col("weight"))
-    return mined.select(
-        "text", "entity", "clicks", "weight", evidence.alias("evidence"), held_out.alias("held_out")
+    added = {
+        "evidence": evidence,
+        "held_out": held_out,
+        "query_clicks": F.round(F.try_divide("clicks", "weight")),
+    }
+    return (
+        mined.where(F.col("weight") > 0)
+        .withColumns(added)
+        .select("text", "entity", "clicks", "weight", *added)
     )
 
 
@@ -61,7 +69,7 @@ def phrase_clicks(pairs: DataFrame) -> DataFrame:
 
 def remembered_queries(pairs: DataFrame, most: int) -> DataFrame:
     """(text, entity, clicks, weight) for the queries that people have clicked from again and again."""
-    repeated = pairs.where((F.col("clicks") >= REPEATED * F.col("weight")) & (F.col("weight") >= MINOR_SHARE))
+    repeated = pairs.where((F.col("query_clicks") >= REPEATED) & (F.col("weight") >= MINOR_SHARE))
     return (
         repeated.select("text", "entity", "clicks", "weight")
         .orderBy(F.desc("clicks"), "text", "entity")
@@ -70,4 +78,4 @@ def remembered_queries(pairs: DataFrame, most: int) -> DataFrame:
 
 
 def exact_sum(column: Column) -> Column:
-    return F.sum(column.cast(_EXACT)).cast("double")
+    return F.sum((column * _PARTS + 0.5).cast("long")) / _PARTS

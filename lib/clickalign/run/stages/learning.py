@@ -78,7 +78,7 @@ class Learner:
     def __init__(self, work: Work) -> None:
         self.work, self.language, domain = work, work.config.language.code, work.domain
         held_out = drawn_for_holding_out(work.config.label.held_out, work.config.seed)
-        self.pairs = phrases.with_evidence(work.table("mined"), held_out)
+        self.pairs = work.save("evidence", phrases.with_evidence(work.table("mined"), held_out))
         work.save("usage", phrases.phrase_usage(kept_clicks(work), held_out))
         work.save("phrase_clicks", phrases.phrase_clicks(self.pairs))
         self.usage = self._public(self._best_of("usage", "queries"), "phrase")
