@@ -29,6 +29,8 @@ MIN_LIFT = 2.5
 MIN_REACH = 0.5
 # A phrase's candidate values come from its most clicked entities.
 ENTITIES_PER_PHRASE = 100
+# Values are about as likely as the likeliest with this part of its share.
+AS_LIKELY = 0.9
 MAX_CANDIDATES = 500_000
 SHORTEST_STEM = 3
 # Another word for a category has been a whole query, or is spelled this much like it, or is in this many queries.
@@ -173,11 +175,15 @@ def chosen_names(
     for name in confirmed:
         if name.phrase not in known and is_credible(name):
             options[name.phrase].append(name)
-    # A part of a value's own name comes first, and of such values the likeliest. Otherwise the narrowest.
-    best = {
-        phrase: min(names, key=lambda n: (True, n.chance, n) if foreign_words(n) else (False, -n.share, n))
-        for phrase, names in options.items()
-    }
+
+    def meant(names: list[Name]) -> Name:
+        """The likeliest value of whose own name the phrase is a part, or else the narrowest of the likeliest."""
+        if parts := [name for name in names if not foreign_words(name)]:
+            return max(parts, key=lambda name: (name.share, name))
+        likeliest = max(name.share for name in names)
+        return min((name.chance, name) for name in names if name.share >= AS_LIKELY * likeliest)[1]
+
+    best = {phrase: meant(names) for phrase, names in options.items()}
 
     def means(word: str, name: Name) -> bool:
         return any(option[1:3] == name[1:3] for option in options.get(word, []))

@@ -79,8 +79,8 @@ class Learner:
         self.work, self.language, domain = work, work.config.language.code, work.domain
         held_out = drawn_for_holding_out(work.config.label.held_out, work.config.seed)
         self.pairs = work.save("evidence", phrases.with_evidence(work.table("mined"), held_out))
-        work.save("usage", phrases.phrase_usage(kept_clicks(work), held_out))
-        work.save("phrase_clicks", phrases.phrase_clicks(self.pairs))
+        usage = phrases.phrase_usage(kept_clicks(work), held_out)
+        work.save_all(usage=usage, phrase_clicks=phrases.phrase_clicks(self.pairs))
         self.usage = self._public(self._best_of("usage", "queries"), "phrase")
         self.gazetteer = best_known_names(work)
         self.spelled = documents.with_long_names(self.gazetteer, self.properties, domain.center.name)
