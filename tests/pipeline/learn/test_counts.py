@@ -8,6 +8,7 @@ import pytest
 from pyspark.sql import functions as F
 
 from clickalign.pipeline.learn import names, phrases
+from clickalign.pipeline.learn.choosing import NameChooser
 
 PLAIN = {"for", "the"}
 
@@ -59,5 +60,5 @@ def test_a_name_is_what_stands_for_a_value_and_not_what_stands_beside_it(spark):
     ]
 
     in_titles = {"dimmable", *colors}
-    chosen = names.chosen_names(confirmed, lambda word: float(word in in_titles), PLAIN, "product", "en")
+    chosen = NameChooser(lambda word: float(word in in_titles), PLAIN, "product", "en").choose(confirmed)
     assert {name.phrase: name.name for name in chosen} == {"settee": "Sofa", "vl2": "Vega Light 2"}

@@ -1,25 +1,20 @@
 """What people call a value: phrases whose clicks concentrate on it, in queries that do not otherwise name it."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
 import polars as pl
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
-from rapidfuzz.distance import OSA
 
 from clickalign.config.domain import Domain
 from clickalign.pipeline.learn.documents import category_relations
 from clickalign.pipeline.learn.phrases import (
-    ESTABLISHED_QUERIES,
     exact_sum,
-    is_beyond_chance,
     is_established,
     with_phrases,
 )
 from clickalign.pipeline.learn.signals import Signals
-from clickalign.text.stems import terms_of
 from clickalign.text.tokens import normalise
 
 MIN_SHARE, MIN_CANDIDATE_SHARE = 0.6, 0.3
@@ -29,16 +24,8 @@ MIN_LIFT = 2.5
 MIN_REACH = 0.5
 # A phrase's candidate values come from its most clicked entities.
 ENTITIES_PER_PHRASE = 100
-# Values are about as likely as the likeliest with this part of its share.
-AS_LIKELY = 0.9
 MAX_CANDIDATES = 500_000
 SHORTEST_STEM = 3
-# Another word for a category has been a whole query, or is spelled this much like it, or is in this many queries.
-RESEMBLANCE, MANY_QUERIES = 0.7, 8
-# A word that this share of its clicked entities have in their own text describes them, and is no other name.
-DESCRIBING = 0.5
-# A word that stands in one longer name in this share of its queries is only a part of that name.
-BOUND_WORD = 0.7
 
 
 class Name(NamedTuple):
@@ -130,80 +117,3 @@ def _alike(word: Column, other: Column) -> Column:
     """The same word, or one of them with an ending."""
     long_enough = F.least(F.length(word), F.length(other)) >= SHORTEST_STEM
     return (word == other) | (long_enough & (word.startswith(other) | other.startswith(word)))
-
-
-def chosen_names(
-    confirmed: Sequence[Name],
-    presence: Callable[[str], float],
-    plain_words: Collection[str],
-    center: str,
-    language: str,
-) -> list[Name]:
-    """One value for each phrase, and only phrases in which every word plays a part.
-
-    A central entity's name must have been a whole query, which a mere fragment of its title has not.
-    `presence` gives the share of a word's clicks that went to entities with that word in their own text.
-    """
-
-    def foreign_words(name: Name) -> list[str]:
-        own = set(terms_of(name.text.split(" "), language)[0])
-        return [word for word in name.phrase.split(" ") if not own.issuperset(terms_of([word], language)[0])]
-
-    of_one_entity = {name.phrase for name in confirmed if name.relation == center}
-
-    def is_credible(name: Name) -> bool:
-        words, foreign = name.phrase.split(" "), foreign_words(name)
-        if words[0] in plain_words or words[-1] in plain_words or not any(map(str.isalpha, name.phrase)):
-            return False
-        if foreign and not is_beyond_chance(name.evidence, name.share, name.chance):
-            return False
-        if any(presence(word) >= DESCRIBING for word in foreign):
-            return False
-        if name.relation == center:
-            return name.typed_alone
-        resembles = OSA.normalized_similarity(name.phrase, name.text) >= RESEMBLANCE
-        stands_for_it = name.typed_alone or resembles or name.queries >= MANY_QUERIES
-        # One entity's clicks say nothing about its category.
-        return name.queries >= ESTABLISHED_QUERIES and (
-            not foreign or (stands_for_it and name.phrase not in of_one_entity)
-        )
-
-    def is_inflection(name: Name) -> bool:
-        return terms_of(name.phrase.split(" "), language) == terms_of(name.text.split(" "), language)
-
-    options, known = defaultdict(list), {name.phrase for name in confirmed if is_inflection(name)}
-    for name in confirmed:
-        if name.phrase not in known and is_credible(name):
-            options[name.phrase].append(name)
-
-    def meant(names: list[Name]) -> Name:
-        """The likeliest value of whose own name the phrase is a part, or else the narrowest of the likeliest."""
-        if parts := [name for name in names if not foreign_words(name)]:
-            return max(parts, key=lambda name: (name.share, name))
-        likeliest = max(name.share for name in names)
-        return min((name.chance, name) for name in names if name.share >= AS_LIKELY * likeliest)[1]
-
-    best = {phrase: meant(names) for phrase, names in options.items()}
-
-    def means(word: str, name: Name) -> bool:
-        return any(option[1:3] == name[1:3] for option in options.get(word, []))
-
-    def has_no_idle_word(name: Name) -> bool:
-        """As "cheap couch" has. In "weed eater", one word names nothing without the other."""
-        words, foreign = name.phrase.split(" "), foreign_words(name)
-        if all(means(word, name) for word in foreign):
-            return True
-        return len(foreign) == len(words) and all(_is_bound(best[w], name) for w in words if w in best)
-
-    kept = [name for name in best.values() if has_no_idle_word(name)]
-    bound = {
-        word
-        for name in kept
-        for word in foreign_words(name)
-        if word != name.phrase and word in best and _is_bound(best[word], name)
-    }
-    return sorted(name for name in kept if name.phrase not in bound)
-
-
-def _is_bound(word: Name, longer: Name) -> bool:
-    return longer.clicks >= BOUND_WORD * word.clicks

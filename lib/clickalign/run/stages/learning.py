@@ -12,6 +12,7 @@ from clickalign.model.likely import Forecaster
 from clickalign.model.spelling import Speller, mended
 from clickalign.pipeline.catalog.entities import most_popular
 from clickalign.pipeline.learn import documents, names, phrases, words
+from clickalign.pipeline.learn.choosing import NameChooser
 from clickalign.pipeline.learn.dataset import learned_dataset, learned_gazetteer
 from clickalign.pipeline.learn.forecasting import HeldOut, calibrations, ranking_weights
 from clickalign.pipeline.learn.signals import Signals
@@ -189,4 +190,4 @@ class Learner:
             for name in map(names.Name._make, confirmed.iter_rows())
             if name.phrase not in refused and not speller.mends(name.phrase.split(" "))
         ]
-        return names.chosen_names(well_spelled, presence, plain, work.domain.center.name, self.language)
+        return NameChooser(presence, plain, work.domain.center.name, self.language).choose(well_spelled)
