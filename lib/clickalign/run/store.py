@@ -29,9 +29,13 @@ _OUTER_RUN, _EXPERIMENT_ID, _EXPERIMENT_NAME = (
 
 def warm_up() -> None:
     """The seconds of importing MLflow and opening a local store, for spending while something else is awaited."""
+    from mlflow.utils.requirements_utils import warn_dependency_requirement_mismatches
+
     import_module("mlflow.pyfunc")
     if _uri().startswith("sqlite:"):
         _client()
+    # The first such check, which logging a model makes, lists the files of every installed package.
+    warn_dependency_requirement_mismatches(["numpy"])
 
 
 @contextmanager

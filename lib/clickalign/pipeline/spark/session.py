@@ -23,6 +23,17 @@ from clickalign.storage import Location
 BYTES_PER_PARTITION = 24 * 2**20
 # On less input, the JVM's optimising compiler takes more time than it saves.
 QUICK_JVM_BELOW = 100 * 2**20
+_QUICK_JVM = (
+    " -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:MetaspaceSize=256m"
+    " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+)
+# On still less, so do compiling each query's code and planning it anew after each shuffle.
+UNCOMPILED_BELOW = 2 * 2**20
+_UNCOMPILED = {
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.adaptive.enabled": "false",
+}
 _JVM_OPTIONS = "-XX:+UseParallelGC -Darrow.enable_unsafe_memory_access=true"
 _SQL = {
     "spark.sql.session.timeZone": "UTC",
@@ -84,7 +95,9 @@ def _new_session(
     ours = _STATIC | ({"spark.sql.catalogImplementation": "hive"} if tables else {})
     if not _is_submitted():
         require_java()
-        ours |= _launch_options(settings, given, input_bytes) | _graphframes(settings, site, given)
+        ours |= _launch_options(settings, given, None if tables else input_bytes) | _graphframes(
+            settings, site, given
+        )
     no_jar = (
         f"Spark could not load GraphFrames ({site.graphframes()}). Without access to Maven Central, list "
         "that jar and the jars that it depends on under spark.jars."
@@ -124,13 +137,17 @@ def _chosen(settings: SparkSettings) -> dict[str, str]:
     }
 
 
-def _launch_options(settings: SparkSettings, given: Mapping[str, str], input_bytes: int) -> dict[str, str]:
+def _launch_options(
+    settings: SparkSettings, given: Mapping[str, str], input_bytes: int | None
+) -> dict[str, str]:
+    """The size of a table is not known."""
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     options = {"spark.master": settings.master, "spark.driver.memory": settings.memory}
     if given.get("spark.master", settings.master).startswith("local"):
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-        quick = " -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m" * (input_bytes < QUICK_JVM_BELOW)
+        quick = _QUICK_JVM * (input_bytes is not None and input_bytes < QUICK_JVM_BELOW)
         options |= _ON_ONE_MACHINE | {"spark.driver.extraJavaOptions": _JVM_OPTIONS + quick}
+        options |= _UNCOMPILED if input_bytes and input_bytes < UNCOMPILED_BELOW else {}
     return options
 
 
