@@ -105,6 +105,7 @@ def test_a_rollback_holds_against_a_rerun_and_keeps_the_fixes(run, yesterday):
     main(["fix", "--model", (out / "model").path, "never", "titanic"])
     main(["rollback", out.path])
     assert is_yesterdays(out) and b"titanic" in (out / "model/fixes.json").read_bytes()
+    assert (out / "candidate/model/fixes.json").exists()
     with pytest.raises(SystemExit, match="no model to go back to"):
         main(["rollback", out.path])
     with pytest.raises(SystemExit, match="withdrew this very model"):

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from clickalign.errors import UserError
 from clickalign.layout import CANDIDATE, METRICS, MODEL, PREVIOUS, REPORT, SUMMARY
+from clickalign.model.fixes import FIXES_FILE
 from clickalign.model.manifest import MANIFEST
 from clickalign.run.publishing import copy_model, model_files
 from clickalign.storage import Location
@@ -49,14 +50,23 @@ def remember(out: Location, model: Location, record: dict[str, Any]) -> None:
     (out / RECORDS).write_json(kept | {identity: records.get(identity or "", {}) | record})
 
 
-def set_aside(results: dict[str, Location], target: Location) -> None:
-    """Copies a model with its scores and its report."""
+def set_aside(results: dict[str, Location], out: Location, name: str) -> None:
+    """Copies a model with its scores, its report and today's fixes, so that it can be tried as it would serve."""
+    _copy(results, out / name)
+    _mirror(out / MODEL / FIXES_FILE, out / name / MODEL / FIXES_FILE)
+
+
+def _copy(results: dict[str, Location], target: Location) -> None:
     copy_model(results[MODEL], target / MODEL)
     for name in (METRICS, REPORT):
-        if name in results and results[name].exists():
-            (target / name).replace_bytes(results[name].read_bytes())
-        else:
-            (target / name).remove()
+        _mirror(results.get(name), target / name)
+
+
+def _mirror(source: Location | None, target: Location) -> None:
+    if source and source.exists():
+        target.replace_bytes(source.read_bytes())
+    else:
+        target.remove()
 
 
 def held_in(folder: Location) -> dict[str, Location]:
@@ -70,9 +80,9 @@ def roll_back(out: Location) -> None:
             f"{out} has no model to go back to. It keeps one, in {PREVIOUS}/, from its second model on."
         )
     if identity_of(out / MODEL) not in (None, identity_of(out / PREVIOUS / MODEL)):
-        set_aside(held_in(out), out / CANDIDATE)
+        set_aside(held_in(out), out, CANDIDATE)
         remember(out, out / MODEL, {"withdrawn": True})
-    set_aside(held_in(out / PREVIOUS), out)
+    _copy(held_in(out / PREVIOUS), out)
     (out / PREVIOUS).remove()
     if (out / SUMMARY).exists():
         (out / SUMMARY).write_json((out / SUMMARY).read_json() | {"rolled_back": True})

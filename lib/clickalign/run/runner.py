@@ -15,7 +15,7 @@ from clickalign.config.sources import Source
 from clickalign.errors import UserError
 from clickalign.formats.labelled import read_labelled
 from clickalign.layout import CANDIDATE, FORMAT_VERSION, METRICS, MODEL, PREVIOUS, SUMMARY
-from clickalign.pipeline.spark.session import start_spark
+from clickalign.pipeline.spark.session import is_connect, start_spark
 from clickalign.run import folder, releases
 from clickalign.run.faults import explained, require_shared
 from clickalign.run.gate import Refused
@@ -101,13 +101,13 @@ def _pass_gate(run: Run, out: Location, force: bool) -> None:
         if objections and not force:
             _refuse(run, out, objections)
         run.gate = "forced" if objections else "passed" if change["only_data_changed"] else "settings changed"
-        releases.set_aside(releases.held_in(out), out / PREVIOUS)
+        releases.set_aside(releases.held_in(out), out, PREVIOUS)
     releases.remember(out, model, (run.folders["compare"] / RECORD).read_json() | {"withdrawn": False})
 
 
 def _refuse(run: Run, out: Location, objections: list[str]) -> None:
     run.gate = "refused"
-    releases.set_aside(run.results, out / CANDIDATE)
+    releases.set_aside(run.results, out, CANDIDATE)
     if (out / SUMMARY).exists():
         published = [
             out / "stages" / each["folder"] for each in (out / SUMMARY).read_json()["stages"].values()
@@ -138,6 +138,10 @@ def run_stages(run: Run, out: Location, until: str | None = None) -> None:
     @cache
     def session() -> SparkSession:
         sources: list[Source] = [*run.config.graph, *run.config.clicks]
+        if is_connect():
+            raise UserError(
+                "A run needs a classic Spark session, and this is Spark Connect. Unset SPARK_REMOTE."
+            )
         tables = any(source.table for source in sources)
         spark = start_spark(run.config.spark, input_bytes(run.inputs), tables, meanwhile=warm_up)
         firsts = [Location(run.inputs[path][0][0]) for source in sources for path in source.path]

@@ -75,12 +75,19 @@ def start_spark(
 
     `meanwhile` runs while Python would only wait for a new JVM. Its faults are passed over.
     """
+    if is_connect():
+        return SparkSession.builder.getOrCreate()
     spark = SparkSession.getActiveSession() or _new_session(settings, input_bytes, tables, meanwhile)
     # Spark's default of 200 partitions is far too many for a laptop's log, and too few for a large one.
     key = "spark.sql.shuffle.partitions"
     if settings.partitions or not spark.sparkContext.getConf().contains(key):
         spark.conf.set(key, settings.partitions or partition_count(spark, input_bytes, BYTES_PER_PARTITION))
     return spark
+
+
+def is_connect() -> bool:
+    active = SparkSession.getActiveSession()
+    return not hasattr(active, "sparkContext") if active else "SPARK_REMOTE" in os.environ
 
 
 def _new_session(
