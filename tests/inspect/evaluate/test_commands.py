@@ -63,6 +63,15 @@ def test_a_model_away_from_its_run_needs_the_run_for_pages(printed, demo_run, pa
     )
 
 
+def test_judged_results_count_as_clicked(printed, demo_run, pages, write):
+    judged = write(
+        "judged.jsonl",
+        [{"query": query, "relevant": [pages["Avatar"][0]]} for query in ("avatar", "titanic")],
+    )
+    found = scores(printed("evaluate", "--model", demo_run / "model", judged)["sets"]["judged.jsonl"])
+    assert (found["links_right"], found["links_wrong"], found["likely_right"]) == (50, 50, 50)
+
+
 def test_without_a_file_the_scores_are_the_runs_own(printed, demo_run):
     found = printed("evaluate", "--model", demo_run / "model")["sets"]["held-out clicks"]
     own = json.loads((demo_run / "metrics.json").read_text())["held_out"]

@@ -7,6 +7,7 @@ from typing import Any
 
 from clickalign.errors import UserError
 from clickalign.formats.files import format_by_name
+from clickalign.formats.judgments import is_judged, read_judged
 from clickalign.formats.labelled import is_labelled, read_labelled, read_sentences
 from clickalign.inspect.evaluate.click_file import read_click_file
 from clickalign.inspect.evaluate.labelled import as_parse
@@ -55,13 +56,17 @@ class Queries:
     def of_files(
         paths: Iterable[str], parsers: Sequence[Parser], run: FinishedRun | None, settings: Mapping[str, Any]
     ) -> "Queries":
-        """Each is labelled, or a click log with these `settings`, or else a .txt file of one query a line."""
+        """Each is labelled or judged, a click log with these `settings`, or a .txt file of one query a line."""
         queries = Queries()
         for path in paths:
             place = Location.of(path)
             first, name = place.files()[0], path if place.name in queries.sets else place.name
             if is_labelled(first):
                 queries.sets[name] = list(map(as_parse, read_labelled([path])))
+                queries.searches.update(query["query"] for query in queries.sets[name])
+            elif is_judged(first):
+                judged = (each for file in place.files() for each in read_judged(file))
+                queries.sets[name] = [{"query": query, "clicked": relevant} for query, relevant in judged]
                 queries.searches.update(query["query"] for query in queries.sets[name])
             elif not settings and (format_by_name(first) is None or first.name.endswith(".txt")):
                 queries.searches.update(read_sentences([path]))
