@@ -35,6 +35,7 @@ def test_a_shares_interval_is_near_the_binomial_one():
     margin = 196 * (0.3 * 0.7 / 1000) ** 0.5
     assert found["micro"]["f1"] == 30
     assert found["interval"] == pytest.approx([30 - margin, 30 + margin], abs=0.3)
+    assert measured([share(True)] * 5)["interval"] == pytest.approx([56.6, 100], abs=0.1)
 
 
 def test_a_file_of_asked_relations_alone_scores_the_top_relation():

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 Labels = AbstractSet[tuple[Hashable, ...]]
 """Each label is a tuple that starts with its name."""
 RESAMPLES = 2_000
+NORMAL_95 = 1.96
 
 
 class Tally(NamedTuple):
@@ -54,6 +55,9 @@ def share(right: float, of: float = 1) -> Tally:
 def measured(per_query: Sequence[Tally]) -> dict[str, Any]:
     """A measure: its scores, the 95% interval of its F1, and each query's tally."""
     _, low, high = bootstrap_difference(np.zeros((len(per_query), 3)), per_query)
+    # Resampling finds no doubt in a few queries that are all right or all wrong. Wilson's bound does.
+    doubt = 100 * NORMAL_95**2 / (len(per_query) + NORMAL_95**2)
+    low, high = min(low, 100 - doubt), max(high, doubt)
     return {"micro": micro(per_query), "interval": [low, high], "queries": list(per_query)}
 
 
