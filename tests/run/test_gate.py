@@ -46,12 +46,14 @@ def yesterday(demo_run, tmp_path):
 
     def folder(change):
         out = Location.of(shutil.copytree(demo_run, tmp_path / "out"))
+        (samples,) = (out / "stages/samples-*/samples.json").files()
+        samples.write_json({name: rows[:50] for name, rows in samples.read_json().items()})
         files = model_files(out / "model")
         earlier = releases.record_of(releases.identity_of(out / "model"), out)
         header = json.loads(files.pop("model.json"))
         settings = {key: value for key, value in header.items() if key not in ("files", "checksum")}
         replace_model(with_manifest(files | {"day": b"yesterday"}, settings), out / "model")
-        releases.remember(out, out / "model", earlier | change(earlier))
+        releases.remember(out, out / "model", earlier | {"held_out": []} | change(earlier))
         return out
 
     return folder

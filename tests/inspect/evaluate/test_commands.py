@@ -21,12 +21,14 @@ def printed(capsys):
 
 @pytest.fixture(scope="module")
 def pages(demo_run):
-    """Each entity's id and page, by its name."""
+    """Each entity's id and page, by its name. Of namesakes, the most popular."""
     entities, urls = (
         pl.read_parquet(demo_run / f"datasets/{name}/*.parquet") for name in ("entities", "urls")
     )
-    listed = entities.join(urls, "entity").filter(pl.col("url").str.contains("wikipedia"))
-    return {row["name"]: (row["entity"], f"https://{row['url']}") for row in listed.to_dicts()}
+    listed = entities.join(urls, "entity").filter(pl.col("url") != pl.col("entity"))
+    return {
+        row["name"]: (row["entity"], f"https://{row['url']}") for row in listed.sort("popularity").to_dicts()
+    }
 
 
 def scores(scored, side="measures"):

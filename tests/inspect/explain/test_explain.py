@@ -87,3 +87,9 @@ def test_a_tags_gains_are_the_crfs_own_weights(demo_parser):
 def test_a_folder_that_is_no_run_is_refused(tmp_path):
     with pytest.raises(SystemExit, match=r"has no run\.json"):
         main(["explain", "--run", str(tmp_path), "avatar"])
+
+
+def test_what_was_learned_of_a_querys_words_comes_with_its_evidence(explain, demo_run):
+    row = pl.read_parquet(demo_run / "datasets/learned/*.parquet").row(0, named=True)
+    assert row in explain(f"show me {row['text']}")["learned"]
+    assert explain("kettle")["learned"] == []
