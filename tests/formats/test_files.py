@@ -120,6 +120,13 @@ def test_a_table_past_the_widest_is_refused(write, graph):
         graph(write("a.csv", line * 3))
 
 
+def test_records_with_keys_of_their_own_are_read_up_to_the_limit(write, facts):
+    records = [{"sku": n, f"key{n}": ["a", "b"] if n % 2 else "a"} for n in range(MAX_COLUMNS)]
+    assert len(facts(write("a.jsonl", records[:1_100]))) == 1_650
+    with pytest.raises(UserError, match=r"b\.jsonl has 3,001 columns"):
+        facts(write("b.jsonl", records))
+
+
 @pytest.mark.parametrize("depth", [100, 100_000])
 def test_a_deeply_nested_record_is_malformed(write, graph, depth):
     deep = '{"sku": "9", "a": ' + "[" * depth + "1" + "]" * depth + "}"

@@ -10,6 +10,7 @@ import polars as pl
 
 from clickalign.errors import UserError
 from clickalign.formats.files import Share, head, line_blocks, line_fault, whole_text
+from clickalign.formats.header import check_width
 from clickalign.formats.triples import OUTSIDE, Triple, Wanted, standing_for, triple_frame
 from clickalign.storage import Location
 
@@ -134,7 +135,7 @@ def _cells(record: dict[str, Any] | str) -> list[tuple[str, str]]:
         return [("_dropped", TOO_DEEP)]
 
 
-def frame_of_records(records: Iterable[Record]) -> pl.DataFrame:
+def frame_of_records(records: Iterable[Record], origin: object = "The table") -> pl.DataFrame:
     """A frame of `_place`, `_dropped` and a column for each dotted name: text, or lists of text."""
     rows: list[dict[str, Any]] = []
     listed: dict[str, bool] = {"_place": False, "_dropped": False}
@@ -144,9 +145,11 @@ def frame_of_records(records: Iterable[Record]) -> pl.DataFrame:
             listed[name] = listed.get(name, False) or name in row
             row.setdefault(name, []).append(value.encode(errors="replace").decode())
         rows.append(row)
-    return pl.DataFrame(
+    check_width(origin, len(listed) - 2)
+    columns = [
         pl.Series(name, [row.get(name) for row in rows], pl.List(pl.String))
         if several
         else pl.Series(name, [row[name][0] if name in row else None for row in rows], pl.String)
         for name, several in listed.items()
-    )
+    ]
+    return pl.DataFrame(columns)

@@ -128,11 +128,11 @@ def _first_rows(batches: Iterator[pl.DataFrame]) -> pl.DataFrame:
 
 
 def _read_feed(file: Location, share: Share) -> Iterator[pl.DataFrame]:
-    return map(frame_of_records, read_feed(file, share))
+    return (frame_of_records(batch, file) for batch in read_feed(file, share))
 
 
 def _read_json(file: Location, encoding: str, share: Share) -> Iterator[pl.DataFrame]:
-    return map(frame_of_records, read_records(file, encoding, share))
+    return (frame_of_records(batch, file) for batch in read_records(file, encoding, share))
 
 
 def _read_parquet(file: Location, share: Share) -> Iterator[pl.DataFrame]:
