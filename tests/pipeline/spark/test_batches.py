@@ -33,7 +33,7 @@ def test_two_attempts_of_one_task_at_once_give_the_same_rows_and_write_nothing(s
         return (len(list(Path(folder).iterdir())),)
 
     texts = ["who directed avatar", "steven spielburg films", "cheap kettle"]
-    queries = spark.createDataFrame(pa.table({"query": texts, "text": texts})).coalesce(1)
+    queries = spark.createDataFrame(pa.table({"query": texts, "text": texts, "entity": texts})).coalesce(1)
     matcher = spark.sparkContext.broadcast(ClickMatcher(demo_parser.lexicon, demo_parser.speech.plain_words))
     met = with_columns(queries, meet, ["text"], pa.schema({"attempts": pa.int64()}))
     task = with_mentions(met, matcher, 85)

@@ -9,7 +9,8 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from clickalign.model.lexicon import Form
-from clickalign.model.matcher import ClickMatcher
+from clickalign.model.matcher import EXACT, ClickMatcher
+from clickalign.model.memo import Memo
 from clickalign.pipeline.spark.batches import map_rows, with_columns
 from clickalign.text.tokens import clitics_of
 
@@ -23,17 +24,28 @@ _MEANING = pa.schema(
 MEANINGS_PER_KEY = 5_000
 
 
-def with_mentions(queries: DataFrame, matcher: "Broadcast[ClickMatcher]", min_score: float) -> DataFrame:
-    """Adds `mentions`, the best first: the words from `first` up to `last` spell the lexicon's `key`."""
+def with_mentions(pairs: DataFrame, matcher: "Broadcast[ClickMatcher]", min_score: float) -> DataFrame:
+    """Adds `mentions`, the best first: the words from `first` up to `last` spell the lexicon's `key`.
 
-    def find(query: str, text: str) -> tuple[Any]:
-        mentions = matcher.value.ranked(text.split(" "), min_score)
+    A query with no `entity` can confirm no misspelled name, so only its exact ones are looked for.
+    """
+
+    def find(row: tuple[str, str, bool]) -> tuple[Any]:
+        query, text, reached = row
+        mentions = matcher.value.ranked(text.split(" "), min_score if reached else EXACT)
         # The s of "men's" is no size.
         if clitics := clitics_of(query):
             mentions = [m for m in mentions if m[1] - m[0] > 1 or m[0] not in clitics]
         return (mentions,)
 
-    return with_columns(queries, find, ["query", "text"], pa.schema({"mentions": pa.list_(_MENTION)}))
+    # A join leaves a query's pairs side by side, so each query is matched once.
+    latest = Memo(find, most=1)
+    return with_columns(
+        pairs,
+        lambda query, text, entity: latest[query, text, entity is not None],
+        ["query", "text", "entity"],
+        pa.schema({"mentions": pa.list_(_MENTION)}),
+    )
 
 
 def meanings_of(mentioned: DataFrame, matcher: "Broadcast[ClickMatcher]") -> DataFrame:

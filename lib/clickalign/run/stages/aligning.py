@@ -23,9 +23,9 @@ def align_pairs(work: Work, queries: DataFrame, mined: DataFrame) -> DataFrame:
     settings, center, plain_words = work.config.align, work.domain.center.name, work.speech.plain_words
     properties, gazetteer = work.table("properties"), work.table("gazetteer")
     matcher = work.spark.sparkContext.broadcast(ClickMatcher(work.lexicon, plain_words))
-    found = with_mentions(queries, matcher, settings.min_score)
+    clicked = queries.join(mined.select("text", *CLICK), "text", "left")
     mentioned, readers = work.save_all(
-        mentioned=found.join(mined.select("text", *CLICK), "text", "left"),
+        mentioned=with_mentions(clicked, matcher, settings.min_score),
         readers=list_readers(mined.select("entity"), properties, settings.centers_per_neighbour),
     )
     pairs = mentioned.where(F.col("entity").isNotNull())
