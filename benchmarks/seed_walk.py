@@ -11,7 +11,7 @@ from pyspark.sql import functions as F
 from clickalign.pipeline.ingest.counts import page_totals
 from clickalign.pipeline.mine.candidates import entity_pages, listed_pages, mine_queries
 from clickalign.pipeline.mine.walk import seed_clicks, walk_to_pages
-from clickalign.run.stages.clicks import kept_clicks
+from clickalign.run.stages.clicks import kept_clicks, listed_urls
 from clickalign.run.work import Work
 
 UNLISTED_SITE = "reviews.example/"
@@ -20,10 +20,10 @@ UNLISTED_SITE = "reviews.example/"
 def walk_without(work: Work, hidden: DataFrame, seeds: DataFrame) -> DataFrame:
     """The walk alone, on the log less the `hidden` (text, url) edges."""
     left = kept_clicks(work).join(hidden, ["text", "url"], "left_anti")
-    share = F.col("clicks") / F.sum("clicks").over(Window.partitionBy("text"))
+    share = F.col("recent") / F.sum("recent").over(Window.partitionBy("text"))
     clicks, walk = work.save("left", left.withColumn("share", share)), work.config.mine.walk
     pages = page_totals(clicks)
-    listed = listed_pages(work.table("urls"), pages)
+    listed = listed_pages(listed_urls(work), pages)
     walked = walk_to_pages(seed_clicks(clicks, seeds), seeds, pages, listed, walk)
     about = entity_pages(listed.limit(0), walked, pages)
     return work.save("walked", mine_queries(clicks, work.save("walked-pages", about), walk))
