@@ -40,7 +40,7 @@ def pruned(work: Work, seeds: DataFrame, name: str, walk: WalkSettings) -> DataF
 def unpruned(work: Work, seeds: DataFrame, name: str) -> DataFrame:
     """Every path from a seed through a page to a query, summed. The likeliest page between is `url`."""
     clicks = kept_clicks(work)
-    back = F.col("recent") / F.sum("recent").over(Window.partitionBy("url"))
+    back = F.col("clicks") / F.sum("clicks").over(Window.partitionBy("url"))
     clicked = clicks.select(
         F.col("text").alias("src"), F.col("url").alias("dst"), "share", back.alias("back")
     )
