@@ -75,7 +75,7 @@ class ExampleSettings(Settings):
     """What the models learn from."""
 
     mined: Literal["all", "natural", "grammatical", "none"] = "all"
-    max_mined: PositiveInt = 9_500
+    max_mined: PositiveInt | None = Field(default=None, description="Null: it follows the size of the log.")
     clean: bool = Field(default=True, description="Drop unlikely names, and tag the sure ones left out.")
     refilled: NonNegativeInt = 6_000
     phrases: NonNegativeInt = 12_000

@@ -17,6 +17,7 @@ from clickalign.run.stages import (
     catalog,
     clicks,
     comparing,
+    examples,
     labelling,
     learning,
     lexicon,
@@ -104,7 +105,7 @@ def plan(c: Config) -> list[Stage]:
         ),
         Stage(
             "examples",
-            training.examples,
+            examples.examples,
             ["label"],
             [
                 c.examples,

@@ -7,7 +7,7 @@ import pytest
 
 from clickalign.config.loading import load_config
 from clickalign.model.example import LOOKALIKE, OFF_DOMAIN, Example, Slot
-from clickalign.pipeline.train.cleaning import Cleaner
+from clickalign.pipeline.train.cleaning import Mender
 from clickalign.pipeline.train.examples import Composer
 from clickalign.text.privacy import STAND_IN, Privacy
 
@@ -24,7 +24,7 @@ def config(sample_config):
 
 def test_cleaning_completes_sure_names_and_lets_context_give_the_role(parser, config):
     mined = Example(["the", "matrix", "directed", "by", "tom", "hanks"], [Slot(4, 6, "actor")], None)
-    mended = Cleaner(parser.lexicon, parser.speech, config.domain).cleaned(mined)
+    mended = Mender(parser.lexicon, parser.speech, config.domain, Privacy(mined.words)).mended(mined)
     assert mended.slots == [Slot(0, 2, "movie"), Slot(4, 6, "director")]
 
 
@@ -103,3 +103,10 @@ def test_phrases_teach_relations_that_no_click_can(parser, demo_run):
 )
 def test_names_are_tagged_as_people_say_them(parser, query, slots):
     assert [(slot["slot"], slot["text"]) for slot in parser.parse(query)["slots"]] == slots
+
+
+def test_the_classifier_gets_the_patterns_that_the_sample_leaves_out(demo_run):
+    (stage,) = demo_run.glob("stages/examples-*")
+    folded, sampled = (pl.read_parquet(stage / name / "*.parquet") for name in ("folded", "examples"))
+    assert (~folded["text"].is_in(sampled["text"].implode())).any()
+    assert folded["weight"].max() > 2 * folded["weight"].min()

@@ -2,6 +2,6 @@
 graph: graph.nt
 clicks: clicks.tsv
 domain: domain.yaml
-# A small catalog needs fewer training examples than the defaults give.
-examples: {max_mined: 3000, refilled: 1000, phrases: 5000, off_domain: 500}
+# Fifty films need a smaller sample of the log than the default.
+examples: {max_mined: 1500}
 spark: {memory: 2g}

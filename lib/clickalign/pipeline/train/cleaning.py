@@ -7,6 +7,7 @@ from clickalign.model.cues import Cues
 from clickalign.model.example import MINED, UNNAMED, Example, Slot, delexicalised
 from clickalign.model.lexicon import Form, Lexicon
 from clickalign.pipeline.train.title_words import TitleWords
+from clickalign.text.privacy import Privacy
 from clickalign.text.speech import Speech
 
 # Below this link probability a name is ordinary words, and above the second it is a name.
@@ -17,14 +18,25 @@ HALF_MATCHED = "half_matched"
 
 
 @dataclass(frozen=True)
-class Cleaner:
+class Mender:
+    """Prepares one logged query for training, on the driver or an executor."""
+
     lexicon: Lexicon
     speech: Speech
     domain: Domain
+    privacy: Privacy
+    clean: bool = True
     cues: Cues | None = None
     titles: TitleWords | None = None
 
-    def cleaned(self, example: Example) -> Example | None:
+    def mended(self, example: Example) -> Example | None:
+        cleaned = self._cleaned(example) if self.clean else example
+        return self.masked(cleaned) if cleaned else None
+
+    def masked(self, example: Example) -> Example:
+        return example._replace(words=self.privacy.masked(example.words))
+
+    def _cleaned(self, example: Example) -> Example | None:
         """Untags ordinary words, tags the sure names that no click confirmed, and drops what stays in doubt."""
         lexicon, speech, domain = self.lexicon, self.speech, self.domain
         slots = [slot for slot in example.slots if not _is_ordinary(example, slot, lexicon, domain)]

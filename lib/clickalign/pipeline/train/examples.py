@@ -12,7 +12,7 @@ from clickalign.model.cues import COMMON, Cues
 from clickalign.model.example import Example, delexicalised
 from clickalign.model.lexicon import Lexicon
 from clickalign.pipeline.ingest.public import common_words
-from clickalign.pipeline.train.cleaning import Cleaner
+from clickalign.pipeline.train.cleaning import Mender
 from clickalign.pipeline.train.draws import Urn, copies, keyed, made_up_word
 from clickalign.pipeline.train.filling import Filler
 from clickalign.pipeline.train.frames import Speaker
@@ -48,19 +48,19 @@ class Composer:
     privacy: Privacy
 
     def examples(self) -> list[Example]:
-        settings, seed, speech = self.config.examples, self.config.seed, self.cleaner.speech
-        cleaned = filter(None, map(self.cleaner.cleaned, self.reached)) if settings.clean else self.reached
-        mined = list(map(self._masked, cleaned))
-        off_domain = off_domain_examples(self.unreached, self.reached, self.lexicon, speech, seed)
-        logged = [*mined, *map(self._masked, off_domain)]
+        mender = self.mender
+        mined = list(filter(None, map(mender.mended, self.reached)))
+        off_domain = off_domain_examples(
+            self.unreached, self.reached, self.lexicon, mender.speech, self.config.seed
+        )
+        logged = [*mined, *map(mender.masked, off_domain)]
         return [*logged, *self._made_up(), *self._refilled(mined), *self._phrases(logged), *self._described()]
 
     @cached_property
-    def cleaner(self) -> Cleaner:
+    def mender(self) -> Mender:
         speech = self.cues.widen(self._speech) if self.cues else self._speech
-        return Cleaner(
-            self.lexicon, speech, self.domain, self.cues, self._titles.words if self._titles else None
-        )
+        clean, titles = self.config.examples.clean, self._titles.words if self._titles else None
+        return Mender(self.lexicon, speech, self.domain, self.privacy, clean, self.cues, titles)
 
     @cached_property
     def cues(self) -> Cues | None:
@@ -81,7 +81,8 @@ class Composer:
 
     @cached_property
     def _wordings(self) -> dict[str, Wordings]:
-        learned = logged_words(map(self._masked, self.reached), self.domain, self._book, self._speech)
+        public = (example._replace(words=self.privacy.masked(example.words)) for example in self.reached)
+        learned = logged_words(public, self.domain, self._book, self._speech)
         return gather_wordings(
             self.domain, self._book, learned, self._titles.words.classes if self._titles else ()
         )
@@ -99,14 +100,11 @@ class Composer:
     @cached_property
     def _filler(self) -> Filler:
         describe = self._titles.draw if self._titles else None
-        return Filler(self.lexicon, self.domain, self.cleaner.speech, self.config.seed, describe)
+        return Filler(self.lexicon, self.domain, self.mender.speech, self.config.seed, describe)
 
     def _amount(self, cap: int) -> int:
         values = len(self.lexicon.arrays["relation"])
         return min(cap, PHRASES_PER_LABEL * len(self.domain.parts()) + values // VALUES_PER_PHRASE)
-
-    def _masked(self, example: Example) -> Example:
-        return example._replace(words=self.privacy.masked(example.words))
 
     def _made_up(self) -> Iterator[Example]:
         cues = self.cues or Cues({})
@@ -141,7 +139,7 @@ class Composer:
         center = self.domain.center.name
         for number in range(count):
             chance = keyed(config.seed, "phrases", number)
-            say = Speaker(center, self._wordings, config.language, self._book, self.cleaner.speech, chance)
+            say = Speaker(center, self._wordings, config.language, self._book, self.mender.speech, chance)
             pattern, asked = PhraseGrammar(self.domain, say, self._filler).draw()
             yield self._filler.fill(self._roughened(pattern, strays, chance), [asked], "phrases", chance)
 

@@ -1,48 +1,40 @@
-"""The capped samples that reach the driver, and examples as stored rows."""
+"""The log folded by pattern, and the capped samples that reach the driver."""
 
-from collections.abc import Sequence
-
-import polars as pl
-import pyarrow as pa
-from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from clickalign.model.example import MINED, Example, Slot
-from clickalign.pipeline.spark.batches import collect_rows, lot
+from clickalign.pipeline.spark.batches import collect_rows, lot, thinned
 from clickalign.pipeline.train.title_words import Title
 
-_SLOT = pa.struct([("first", pa.int32()), ("last", pa.int32()), ("slot", pa.string())])
-STORED = pa.schema(
-    [
-        ("text", pa.string()),
-        ("slots", pa.list_(_SLOT)),
-        ("implicit", pa.list_(pa.string())),
-        ("origin", pa.string()),
-        ("weight", pa.float64()),
-    ]
-)
+# The tagger's sample grows by one for so many logged queries, between these bounds.
+QUERIES_PER_EXAMPLE, SMALLEST_SAMPLE, LARGEST_SAMPLE = 400, 9_500, 60_000
+# Taking turns sorts each pattern's queries, so beyond the first turn it sees at most about this many.
+SORTED_QUERIES = 500_000
 
 
-def collect_examples(
-    frame: DataFrame, asked: Column, weight: Column, origin: Column | str = MINED
-) -> list[Example]:
-    """In the order of their text."""
-    return from_rows(collect_rows(as_stored(frame, asked, weight, origin)).sort("text"))
+def sample_size(queries: int) -> int:
+    return min(LARGEST_SAMPLE, SMALLEST_SAMPLE + queries // QUERIES_PER_EXAMPLE)
 
 
-def as_stored(frame: DataFrame, asked: Column, weight: Column, origin: Column | str) -> DataFrame:
-    """`asked` is the implicit relation, or null where it is not known."""
-    slots = F.transform("slots", lambda slot: F.struct(*[slot[name].alias(name) for name in _SLOT.names]))
-    implicit = F.when(asked.isNotNull(), F.array(asked.cast("string")))
-    return frame.select("text", slots, implicit, F.lit(origin), weight.cast("double")).toDF(*STORED.names)
+def folded_by_pattern(queries: DataFrame, seed: int) -> DataFrame:
+    """One query of each pattern and asked relation, with the `total` weight of them all."""
+    lots = queries.withColumn("lot", lot(seed))
+    # Decimals add up the same in any order.
+    total = F.sum(F.col("weight").cast("decimal(8, 4)")).cast("double").alias("total")
+    chosen = lots.groupBy(F.xxhash64("pattern", "relation")).agg(F.min("lot").alias("lot"), total)
+    return lots.join(chosen.select("lot", "total"), "lot", "inner").select(*queries.columns, "total")
 
 
-def stratified(queries: DataFrame, size: int, seed: int) -> DataFrame:
-    """One query of each pattern, then a second of each, and so on, so that rare wordings survive the cap."""
-    turns = queries.withColumn(
-        "turn", F.row_number().over(Window.partitionBy("pattern").orderBy(lot(seed), "text"))
-    )
-    return turns.orderBy("turn", lot(seed), "text").limit(size)
+def covering_sample(queries: DataFrame, about: int, size: int, seed: int) -> DataFrame:
+    """One query of each pattern, then a second of each, and so on, so that rare wordings survive the cap.
+
+    There are `about` so many queries at most.
+    """
+    if about > SORTED_QUERIES:
+        firsts = folded_by_pattern(queries, seed).orderBy(lot(seed)).limit(size).select(*queries.columns)
+        queries = thinned(queries, SORTED_QUERIES / about, seed).unionByName(firsts).dropDuplicates(["text"])
+    turn = F.row_number().over(Window.partitionBy("pattern").orderBy(lot(seed), "text"))
+    return queries.withColumn("turn", turn).orderBy("turn", lot(seed), "text").limit(size)
 
 
 def collect_titles(entities: DataFrame, properties: DataFrame, center: str, size: int) -> list[Title]:
@@ -55,17 +47,3 @@ def collect_titles(entities: DataFrame, properties: DataFrame, center: str, size
         Title(title, sorted((relation, name) for relation, name in pairs if name))
         for _, title, pairs in collect_rows(rows).sort("center").iter_rows()
     ]
-
-
-def from_rows(rows: pl.DataFrame) -> list[Example]:
-    return [
-        Example(text.split(" "), [Slot(*slot.values()) for slot in slots], implicit, origin, weight)
-        for text, slots, implicit, origin, weight in rows.iter_rows()
-    ]
-
-
-def to_table(examples: Sequence[Example]) -> pa.Table:
-    rows = [
-        (" ".join(e.words), [tuple(s) for s in e.slots], e.implicit, e.origin, e.weight) for e in examples
-    ]
-    return pa.Table.from_struct_array(pa.array(rows, pa.struct(STORED)))
