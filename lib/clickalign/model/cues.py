@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
+from itertools import zip_longest
 
 from clickalign.model.files import Files, Read, dump_json
 from clickalign.text.speech import Speech
@@ -15,7 +16,7 @@ _FILE = "cues.json"
 @dataclass(frozen=True)
 class Cues:
     labels: dict[str, str]
-    """Each noun and verb that points to a relation or the central type, in all its forms."""
+    """Each noun and verb, of one word or two, that points to a relation or the central type, in all its forms."""
     nouns: list[str] = field(default_factory=list)
     """Those of them that are nouns for the central type."""
     roles: dict[str, str] = field(default_factory=dict)
@@ -30,8 +31,9 @@ class Cues:
         >>> cues.asked("who wrote the book [book]".split()), cues.asked("[author] wrote which book".split())
         ('author', 'book')
         """
-        for word in pattern:
-            if (label := self.labels.get(word)) and f"[{label}]" not in pattern:
+        labels = self.labels
+        for word, after in zip_longest(pattern, pattern[1:]):
+            if (label := labels.get(f"{word} {after}") or labels.get(word)) and f"[{label}]" not in pattern:
                 return label
         return None
 

@@ -8,7 +8,7 @@ from clickalign.config.domain import PLACEHOLDER, Domain
 from clickalign.model.cues import Cues
 from clickalign.pipeline.train.phrasebook import Entry, Frames, Phrasebook
 from clickalign.text.speech import ROLE_STEM, Speech, plural
-from clickalign.text.tokens import normalise, words_of
+from clickalign.text.tokens import normalise
 
 # The kinds of relation whose values do something to the central entity.
 DOERS = ("agent", "company", "member")
@@ -68,20 +68,21 @@ def gather_wordings(
 def cues_of(wordings: Mapping[str, Wordings], domain: Domain, book: Phrasebook, speech: Speech) -> Cues:
     """A noun outranks a verb that is spelled the same."""
     nouns = {
-        name: [form for noun in own.nouns for form in (noun, plural(noun, speech.plurals)) if " " not in noun]
+        name: [
+            form for noun in own.nouns if noun.count(" ") < 2 for form in (noun, plural(noun, speech.plurals))
+        ]
         for name, own in wordings.items()
     }
     verbs = {
-        name: [
-            form for verb in own.verbs if _is_telling(verb, book) for form in book.conjugated(verb).values()
-        ]
+        name: [form for verb in _telling_verbs(own, book) for form in book.conjugated(verb).values()]
         for name, own in wordings.items()
-        if own.kind in DOERS
+        if name in domain.relations
     }
     labels = _first_claims(verbs) | _first_claims(nouns)
     users = defaultdict(set)
     for word, label in labels.items():
-        users[word[:ROLE_STEM]].add(label)
+        if " " not in word:
+            users[word[:ROLE_STEM]].add(label)
     grouped = {name for name, relation in domain.relations.items() if relation.group}
     roles = {stem: min(names) for stem, names in users.items() if len(names) == 1 and names <= grouped}
     return Cues(labels, sorted(word for word in labels if labels[word] == domain.center.name), roles)
@@ -95,8 +96,11 @@ def _as_frame(phrase: str, domain: Domain) -> str | None:
     return PLACEHOLDER.sub(lambda m: f"[{m[1]}]" if m[1] in others else "{c}" if m[1] else "{}", phrase)
 
 
-def _is_telling(verb: str, book: Phrasebook) -> bool:
-    return len(words_of(verb)) == 1 and verb not in book.verbs
+def _telling_verbs(own: Wordings, book: Phrasebook) -> list[str]:
+    """A doer's own verbs. Any other relation shares its verbs with many, but for those like "come out"."""
+    return [
+        verb for verb in own.verbs if verb not in book.verbs and verb.count(" ") == (own.kind not in DOERS)
+    ]
 
 
 def _first_claims(claims: Mapping[str, Sequence[str]]) -> dict[str, str]:
