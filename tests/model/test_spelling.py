@@ -19,9 +19,17 @@ CATALOG = {
 }
 CATALOG |= {"boil": 12, "rapid": 12, "mixing": 12, "v60": 4, "filter": 20, "12": 5, "cup": 20}
 LANGUAGE = {"couch": 0.4, "bawl": 0.05, "pot": 0.5, "the": 0.5, "fettle": 0.005, "moppet": 0.005}
-PAIRS = {"rapid boil": 10, "mixing bowl": 12, "sugar bowl": 6, "tea towel": 20, "copper kettle": 9}
+CATALOG |= {"bowls": 500}
+PAIRS = {
+    "the bowl": 50,
+    "rapid boil": 10,
+    "mixing bowl": 12,
+    "sugar bowl": 6,
+    "tea towel": 20,
+    "copper kettle": 9,
+}
 COUNTS = CATALOG | LANGUAGE | {pair_term(*pair.split(), "en"): count for pair, count in PAIRS.items()}
-SPELLER = Speller.of(COUNTS | {"padding": 20_000}, {"ketl": "kettle"}, "en")
+SPELLER = Speller.of(COUNTS | {"padding": 20_000}, {"ketl": "kettle"}, "en", ["the", "s"])
 
 
 def fixed(query):
@@ -47,7 +55,19 @@ def test_slips_splits_and_joins_are_mended_in_context(query, expected):
 
 @pytest.mark.parametrize(
     "query",
-    ["couch", "the couch", "bawl", "fettle", "moppet", "v70 filter", "13 cup", "12cup", "xqzzyv", "茶壺"],
+    [
+        "couch",
+        "the couch",
+        "the bawl",
+        "bowl's",
+        "fettle",
+        "moppet",
+        "v70 filter",
+        "13 cup",
+        "12cup",
+        "xqzzyv",
+        "茶壺",
+    ],
 )
 def test_real_words_numbers_and_codes_are_left_alone(query):
     assert fixed(query) == query

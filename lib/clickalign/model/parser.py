@@ -137,15 +137,17 @@ class Parser:
         return sought, sought
 
     def mends(self, words: Sequence[str]) -> list[Mend]:
-        """The speller's, but for what the config, a fix or the lexicon knows as it was typed."""
+        """The speller's, but for what the config, a fix, the tagger's cues or the lexicon knows as it was typed."""
         mends, rules = self.speller.mends(words) if self.speller else [], self.linker.rules
         if not mends or tuple(words) in rules.pins:
             return []
 
+        cues = self.tagger.features.cues.labels.keys() if self.tagger and self.tagger.features.cues else set()
+
         def is_known(mend: Mend) -> bool:
             typed = words[mend.first : mend.last]
             respaces = "".join(typed) == "".join(mend.words)
-            return not rules.words.isdisjoint(typed) or (
+            return not (rules.words.isdisjoint(typed) and cues.isdisjoint(typed)) or (
                 not respaces and self.lexicon.key_of(typed) is not None
             )
 

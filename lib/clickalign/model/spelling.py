@@ -1,7 +1,7 @@
 """A query with its slips, splits and joins mended, by a noisy channel over the catalog's and the log's words."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from math import inf, log
 from typing import NamedTuple
@@ -50,9 +50,15 @@ class Speller:
     """
 
     def __init__(
-        self, terms: marisa_trie.Trie, counts: NDArray[np.float32], learned: dict[str, str], language: str
+        self,
+        terms: marisa_trie.Trie,
+        counts: NDArray[np.float32],
+        learned: dict[str, str],
+        language: str,
+        stop_words: Collection[str],
     ) -> None:
         self.terms, self.counts, self.learned, self.language = terms, counts, learned, language
+        self.stop_words = frozenset(stop_words)
         words = {term: number for term, number in terms.iteritems() if " " not in term}
         self._words = dict(zip(words, counts[list(words.values())].tolist(), strict=True))
         self._total = sum(self._words.values())
@@ -62,11 +68,13 @@ class Speller:
         self._options = Memo(self.readings)
 
     @staticmethod
-    def of(counts: Mapping[str, float], learned: dict[str, str], language: str) -> "Speller":
+    def of(
+        counts: Mapping[str, float], learned: dict[str, str], language: str, stop_words: Collection[str]
+    ) -> "Speller":
         terms = marisa_trie.Trie(counts)
         numbered = np.zeros(len(terms), dtype=np.float32)
         numbered[[terms[term] for term in counts]] = list(counts.values())
-        return Speller(terms, numbered, learned, language)
+        return Speller(terms, numbered, learned, language, stop_words)
 
     @property
     def halves(self) -> set[str]:
@@ -91,8 +99,15 @@ class Speller:
         return found
 
     def may_join(self, word: str, after: str) -> bool:
-        """Whether the catalog or the log has the two as one word, and hardly ever apart."""
+        """Whether the catalog or the log has the two as one word, and hardly ever apart.
+
+        A real word never joins a stop word, and none takes a last letter such as the s of "Pitt's".
+        """
         joined = word + after
+        if joined not in self._words or len(after) == 1:
+            return False
+        if not self.stop_words.isdisjoint((word, after)) and self.knows(word) and self.knows(after):
+            return False
         return (
             self._words.get(joined, 0) >= 1
             and joined.isalpha()
@@ -115,11 +130,13 @@ class Speller:
             return (word,)
         # The dearest slip that is believed with no neighbour to speak for it.
         believed = 0 if count >= REAL or len(word) < SHORT_WORD else VOWEL_SLIP if count else inf
+        # A stop word stands beside anything, and so speaks for nothing.
+        left, right = ("" if each in self.stop_words else each for each in (before, after))
         options = [
             (cost, words)
             for cost, words in self._options[word]
             if cost <= believed
-            or self._pair(before, words[0]) + self._pair(words[-1], after) >= OVERRULING_PAIRS
+            or self._pair(left, words[0]) + self._pair(words[-1], right) >= OVERRULING_PAIRS
         ]
         if not options:
             return (word,)
@@ -174,7 +191,9 @@ class Speller:
         return {
             "spelling/terms.marisa": self.terms.tobytes(),
             "spelling/counts.npz": dump_arrays({"counts": self.counts}),
-            SPELLING_FILE: dump_json({"learned": self.learned, "language": self.language}),
+            SPELLING_FILE: dump_json(
+                {"learned": self.learned, "language": self.language, "stop_words": self.stop_words}
+            ),
         }
 
     @staticmethod

@@ -1,6 +1,6 @@
 """Of the phrases whose clicks concentrate on a value, those that are its names."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from clickalign.pipeline.learn.phrases import ESTABLISHED_QUERIES, is_beyond_cha
 from clickalign.text.stems import terms_of
 
 # A word that this share of its clicked entities have in their own text describes them, and is no other name.
-DESCRIBING = 0.5
+DESCRIBING = 0.3
 # Another word for a category has been a whole query, or is spelled this much like it, or is in this many queries.
 RESEMBLANCE, MANY_QUERIES = 0.7, 8
 # Values are about as likely as the likeliest with this part of its share.
@@ -53,8 +53,13 @@ class NameChooser:
 
     def _foreign_words(self, name: Name) -> list[str]:
         """Those that the value's own name lacks."""
-        own = set(self._stems(name.text))
-        return [word for word in name.phrase.split(" ") if not own.issuperset(self._stems(word))]
+        own, foreign = Counter(self._stems(name.text)), []
+        for word in name.phrase.split(" "):
+            if (stems := Counter(self._stems(word))) <= own:
+                own -= stems
+            else:
+                foreign.append(word)
+        return foreign
 
     def _is_credible(self, name: Name, of_one_entity: bool) -> bool:
         words, foreign = name.phrase.split(" "), self._foreign_words(name)
@@ -64,7 +69,9 @@ class NameChooser:
             or not any(map(str.isalpha, name.phrase))
         ):
             return False
-        if foreign and not is_beyond_chance(name.evidence, name.share, name.chance):
+        # A query's many clicks on one entity say much of the entity, and count once for its categories.
+        trials = name.evidence if name.relation == self.center else name.queries
+        if foreign and not is_beyond_chance(trials, name.share, name.chance):
             return False
         if any(self.presence(word) >= DESCRIBING for word in foreign):
             return False
@@ -90,7 +97,8 @@ class NameChooser:
         words, foreign, value = name.phrase.split(" "), self._foreign_words(name), (name.relation, name.name)
         if all(value in [(each.relation, each.name) for each in options.get(word, [])] for word in foreign):
             return True
-        return foreign == words and all(_is_bound(best[word], name) for word in words if word in best)
+        parts = [_is_bound(best[word], name) for word in words if word in best]
+        return foreign == words and all(parts) and (name.typed_alone or any(parts))
 
 
 def _is_bound(word: Name, longer: Name) -> bool:

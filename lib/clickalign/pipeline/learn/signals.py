@@ -69,8 +69,9 @@ class Signals:
 
     @cached_property
     def frequency(self) -> Vector:
-        """For each term, the share of the documents that have it."""
-        return self.has.mean(axis=0)
+        """For each term, the share of the documents that have it, or of the clicks on those if that is more."""
+        clicked = self.document_evidence @ self.has / max(self.document_evidence.sum(), 1)
+        return np.maximum(self.has.mean(axis=0), clicked)
 
     @cached_property
     def replacements(self) -> sparse.csr_array:

@@ -139,15 +139,19 @@ class Learner:
         )
 
     def speller(self, signals: Signals) -> tuple[Speller, Counter[str], list[words.Rewording]]:
-        counts = words.catalog_counts(
-            self.spelled.filter(~pl.col("code")), self.work.speech, self.overruled, self.language
+        stop_words, configured = (
+            self.work.speech.stop_words,
+            {*self.overruled, *map(normalise, self.work.domain.parts())},
         )
-        plain = Speller.of(counts, {}, self.language)
+        counts = words.catalog_counts(
+            self.spelled.filter(~pl.col("code")), self.work.speech, configured, self.language
+        )
+        plain = Speller.of(counts, {}, self.language, stop_words)
         typed = self.tables.phrases["phrase"].unique().to_list()
         spellings = words.learned_spellings(plain, signals, typed)
         learned = {each.typed: each.meant for each in spellings}
         counts.update(words.log_counts(self.usage, plain, learned))
-        return Speller.of(counts, learned, self.language), counts, spellings
+        return Speller.of(counts, learned, self.language, stop_words), counts, spellings
 
     def held_out(self, speller: Speller) -> list[HeldOut]:
         clicked = (
