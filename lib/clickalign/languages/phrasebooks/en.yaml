@@ -43,7 +43,8 @@ kinds:
       "who was {c} {done} by", "{c} was {done} by whom", "name the {noun} of {c}", "who is {c}'s {noun}",
       "what is the name of the {noun} of {c}", "the {noun} who {did} {c}", "which person {did} {c}",
       "who is the {noun} that {did} {c}", "{c} {done} by"]
-    states: ["{done} by {}", "{done} by {}", "by {}", "{}", "from {}", "by the {noun} {}", "that {} {did}", "{}'s",
+    states: ["{done} by {}", "{done} by {}", "by {}", "{}", "from {}", "by the {noun} {}", "that {} {did}", "{}'s", "{} {done}",
+     
       "what {things} did {} {do}", "which {thing} did {} {do}", "what {things} has {} {done}",
       "what did {} {do}", "what has {} {done}",
       "{} {did} which {thing}", "what {thing} was {} the {noun} of"]

@@ -20,7 +20,7 @@ PLURAL_ODDS, CODE_ODDS, RAREST_RELATION = 0.2, 0.05, 0.1
 POPULARITY_POWER = 0.9
 MOST_SPELLINGS = 60_000
 # The shares of the values that have each trait, and of an invented name's words that are new.
-MISSPELLED, SPOKEN, NUMBERED, OTHER_ROLE = 0.06, 0.4, 0.03, 0.5
+MISSPELLED, SPOKEN, NUMBERED, OTHER_ROLE = 0.06, 0.4, 0.03, 0.6
 SHORTENED, DESCRIBED, INVENTED, NEW_WORD = 0.15, 0.9, 0.2, 0.3
 # A relation with this many spellings has more outside the catalog.
 OPEN_FROM = 500
@@ -88,12 +88,11 @@ class Filler:
         return Example(words, slots, implicit, origin)
 
     def _value(self, label: str, usual: bool, any_role: bool, chance: random.Random) -> list[str]:
-        if label in self.members:
-            members = self.members[label]
-            label = chance.choices(members, [self.urns[name].total for name in members])[0]
-        elif label in self.grouped and any_role and chance.random() < OTHER_ROLE:
-            # Context comes before the catalog: anyone named after "directed by" is a director.
-            label = chance.choice(self.members[self.grouped[label]])
+        # Context comes before the catalog: anyone named after "directed by" is a director.
+        if label in self.grouped and any_role and chance.random() < OTHER_ROLE:
+            label = self.grouped[label]
+        if members := self.members.get(label):
+            label = chance.choices(members, [self.urns[name].total ** 0.5 for name in members])[0]
         for _ in range(10):
             words = self.urns[label].draw(chance).split(" ")
             key = self.lexicon.key_of(words)

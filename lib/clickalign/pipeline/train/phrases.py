@@ -86,12 +86,15 @@ class PhraseGrammar:
         pick = self.chance.choice
         groups = [name for name in self.domain.groups if self.filler.can_fill(name)]
         name = pick([self._thing(), pick([self.center, *groups * 3])])
-        own, named = self.wordings[name], self._named(name, NARROWED_NAME)
+        named, relation = self._named(name, NARROWED_NAME), self.domain.relations.get(name)
+        if relation and relation.group and named == f"[{name}]":
+            name, named = relation.group, f"[{relation.group}]"
+        own = self.wordings[name]
         is_relation, aspects = name in self.domain.relations, own.nouns[1:] if name in groups else []
         frames = [*self.language.about, *([] if is_relation else own.statements)]
         frames += [pick(self.language.asking).replace("{noun}", aspect) for aspect in aspects]
         text = self.say.carried(self.say.filled(pick(frames), name, named), usable=name not in groups)
-        return text, self.center if is_relation and named[0] == "[" else name
+        return text, self.center if is_relation and named == f"[{name}]" else name
 
     def _named(self, name: str, narrowed: float, but: str | None = None) -> str:
         """Perhaps with its noun, or with a value that tells it from its namesakes."""
