@@ -8,8 +8,8 @@ from itertools import zip_longest
 from clickalign.model.files import Files, Read, dump_json
 from clickalign.text.speech import Speech
 
-NOUN, COMMON = "noun", "common"
-"""The classes of a word that ends a kind of product in titles, and of one that only the language knows."""
+NOUN, LINK, COMMON = "noun", "link", "common"
+"""The classes of a word that ends a kind of product, of one like "without", and of one that no title has."""
 _FILE = "cues.json"
 
 

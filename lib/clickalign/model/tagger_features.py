@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from clickalign.model.cues import NOUN, Cues
+from clickalign.model.cues import LINK, NOUN, Cues
 from clickalign.model.lexicon import Lexicon
 from clickalign.model.matcher import Matcher
 from clickalign.model.memo import Memo
@@ -146,7 +146,7 @@ def _add_places(features: list[list[str]], words: Sequence[str], kinds: list[str
     for at, word in enumerate(words):
         if kinds[at + 1].startswith(NOUN):
             noun = at
-        elif noun is not None and word in speech.stop_words:
+        elif noun is not None and (word in speech.stop_words or kinds[at + 1] == LINK):
             link = at
             break
     for at, own in enumerate(features):

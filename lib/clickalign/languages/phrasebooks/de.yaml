@@ -1,6 +1,6 @@
 # How German speaks of schema.org's types and properties. docs/training.md describes the keys.
 qualifiers: [neue, beste, gute, günstige, aktuelle, beliebte]
-links: [für, mit, in, bei]
+links: [für, mit, in, bei, ohne]
 one: ["ein {}", "eine {}"]
 several: ["welche {}", "welche {} gibt es"]
 requests: ["{} {use}", "ich möchte {} {use}", "wo kann ich {} {use}"]

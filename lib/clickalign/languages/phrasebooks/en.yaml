@@ -19,7 +19,7 @@ doer_link: by
 verbs: [make, do, create, release, work on, put out]
 qualifiers: [new, best, good, top, latest, popular, recent, great, old, first, famous, other, most popular, newest,
   classic, favorite, current, last, greatest, original, top rated, cheap]
-links: ["on", in, for, with, from, at, using]
+links: ["on", in, for, with, from, at, using, without]
 one: ["a {}", "the {}", "some {}", "what is a {}", "what's a {}", "what is the {}", "name a {}", "is there a {}",
   "what is the name of a {}", "what is the name of the {}", "which {}", "what {}"]
 several: ["what are some {}", "what are the {}", "name some {}", "are there any {}", "what {}", "which {}",

@@ -92,7 +92,7 @@ class Composer:
         spellings = self.config.language.quantities.units.items()
         units = {word for name, others in spellings for word in words_of(" ".join([name, *others]))}
         for head in self._book.heads(self.domain):
-            words = TitleWords(self.catalog, head, self._speech, units)
+            words = TitleWords(self.catalog, head, self._speech, units, self._book.links)
             if are_descriptive(words, len(self.catalog)):
                 return TitleQueries(words, self._book.links, self.config.seed)
         return None

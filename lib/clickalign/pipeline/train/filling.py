@@ -21,7 +21,7 @@ POPULARITY_POWER = 0.9
 MOST_SPELLINGS = 60_000
 # The shares of the values that have each trait, and of an invented name's words that are new.
 MISSPELLED, SPOKEN, NUMBERED, OTHER_ROLE = 0.06, 0.4, 0.03, 0.6
-SHORTENED, DESCRIBED, INVENTED, NEW_WORD = 0.15, 0.9, 0.2, 0.3
+SHORTENED, DESCRIBED, INVENTED, NEW_WORD = 0.15, 0.9, 0.15, 0.3
 # A relation with this many spellings has more outside the catalog.
 OPEN_FROM = 500
 # Nobody types a title of more words than this.

@@ -4,16 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Sequence
 from typing import NamedTuple
 
-from clickalign.model.cues import NOUN
+from clickalign.model.cues import LINK, NOUN
 from clickalign.model.example import Example, Slot
 from clickalign.text.speech import Speech, plural
 from clickalign.text.tokens import words_of
 
 PART, QUALIFIER, UNIT, OTHER = "part", "qualifier", "unit", "other"
 # A word is a noun when it ends the kind in this share of its titles, and a part when it is within it that often.
-NOUN_SHARE, PART_SHARE = 0.03, 0.25
+NOUN_SHARE, PART_SHARE = 0.03, 0.33
 # A qualifier is in this many titles, and stands at or just before the kind's end in under this share of them.
-QUALIFIER_TITLES, QUALIFIER_SHARE = 20, 0.07
+QUALIFIER_TITLES, QUALIFIER_SHARE = 40, 0.07
 # Words are a value wherever they stand when the rows that have it are this share of the titles that say them.
 VALUE_SHARE = 0.2
 LONGEST_KIND, LONGEST_VALUE, SHORTEST_NOUN = 3, 4, 3
@@ -29,11 +29,16 @@ class TitleWords:
     """`head` is the relation whose values are the kinds of product, such as "electric kettle"."""
 
     def __init__(
-        self, titles: Sequence[Title], head: str, speech: Speech, units: Collection[str] = ()
+        self,
+        titles: Sequence[Title],
+        head: str,
+        speech: Speech,
+        units: Collection[str] = (),
+        links: Collection[str] = (),
     ) -> None:
         self.head, self.speech, self.units = head, speech, units
         marked = [self._marked(title) for title in titles]
-        self.small_words = speech.stop_words - self._nouns_among(speech.stop_words, marked)
+        self.small_words = speech.stop_words.union(links) - self._nouns_among(speech.stop_words, marked)
         self.marked = [title for title in marked if any(slot.label == head for slot in title.slots)]
         """The titles that hold their own kind, with their own values as slots."""
         said = Counter(word for title in marked for word in set(self._stems(title.words)))
@@ -139,6 +144,7 @@ class TitleWords:
     def tagger_classes(self) -> dict[str, str]:
         """Each word's class, and the relation of which it is a value by itself."""
         words = self.classes | dict.fromkeys(sorted(self.units), UNIT)
+        words |= dict.fromkeys(sorted(self.small_words - self.speech.stop_words), LINK)
         return {word: f"{words[word]} {self.values.get(self._stems([word]), '')}".strip() for word in words}
 
     def _classes(self) -> dict[str, str]:

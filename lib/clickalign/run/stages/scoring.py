@@ -89,9 +89,10 @@ def evaluate(work: Work) -> None:
         plain = {} if name == MINED else dictionary_scores(gold, parser, settings.main_slots)
         metrics["sets"][name] = summary(len(gold), measures, plain)
 
-    left = (row["query"] for row in drawn["unreached"])
-    if unreached := [q for q in left if is_on_another_subject(words_of(q), parser.lexicon, parser.speech)]:
-        answered = sum(bool(parse(query)["implicit"]) for query in unreached)
+    left = (parse(row["query"]) for row in drawn["unreached"])
+    known = parser.lexicon, parser.speech
+    if unreached := [each for each in left if is_on_another_subject(words_of(each["corrected"]), *known)]:
+        answered = sum(bool(each["implicit"]) for each in unreached)
         metrics["unreached"] = {
             "queries": len(unreached),
             "percent_with_implicit": 100 * answered / len(unreached),
