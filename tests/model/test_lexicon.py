@@ -10,7 +10,7 @@ from clickalign.text.tokens import words_of
 NAMES = {
     "size": ["3.5 cm", "35 cm", "3/8 in", "38 in", "1 1/4 in", "11/4 in", "3-5 kg", "35 kg", "-1.5", "1.5"],
     "grade": ["B", "B+", "B++", "B-"],
-    "brand": ["P&O", "Pine+Oak", "Marks and Moss", "Söder", "Łąka", "Cœur", "B&Q", "BQ"],
+    "brand": ["P&O", "IT&T", "Pine+Oak", "Marks and Moss", "Söder", "Łąka", "Cœur", "B&Q", "BQ"],
     "category": ["Batteries", "Benches", "Knives", "Desk Lamp"],
     "product": [
         "Nova 8",
@@ -53,6 +53,7 @@ def test_each_value_has_a_key_of_its_own(lexicon, name):
         ("f sharp in depth", "F# in Depth"),
         ("p and o", "P&O"),
         ("po", "P&O"),
+        ("itt", "IT&T"),
         ("pine and oak", "Pine+Oak"),
         ("marks & moss", "Marks and Moss"),
         ("soeder", "Söder"),

@@ -90,3 +90,9 @@ def test_a_pin_sets_one_query_alone(linker_of):
     ]
     assert overrides.relations(words_of(pin.query), {}, {}) == ({"brand": 1, "color": 1}, {"size": 1})
     assert parsed(overrides, "olive cot", (0, 1, "color")) == [("olive", "color", "Olive")]
+
+
+def test_a_doubtful_slot_of_a_relation_with_few_values_needs_a_link(overrides):
+    slots = [Slot(0, 1, "color"), Slot(1, 2, "color"), Slot(2, 3, "product")]
+    kept = overrides.apply(["red", "blurry", "zorbex"], [(slot, 0.4) for slot in slots], "")
+    assert [slot for slot, _ in kept] == [slots[0], slots[2]]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import marisa_trie
+import numpy as np
 
 from clickalign.model.example import Slot
 from clickalign.model.lexicon import Form, KeyFinder, Meaning, Mention
@@ -11,7 +12,8 @@ from clickalign.text.keys import key_text
 from clickalign.text.tokens import clitics_of
 
 Tagged = list[tuple[Slot, float]]
-CERTAIN = 1.0
+CERTAIN, LIKELIER_THAN_NOT = 1.0, 0.5
+FEW_VALUES = 100
 # Beside an alias, what is left of a slot stays one if the log confirms it as a name this often.
 LEAST_LINK_PROBABILITY = 0.3
 
@@ -20,6 +22,9 @@ class Overrides:
     def __init__(self, linker: Linker) -> None:
         self.linker, self.lexicon, self.rules = linker, linker.lexicon, linker.rules
         self._finder = KeyFinder(marisa_trie.Trie(self.rules.phrases), self.lexicon.numbers)
+        sizes = np.bincount(self.lexicon.arrays["relation"]).tolist()
+        few = {name for name, size in zip(self.lexicon.relations, sizes, strict=False) if size < FEW_VALUES}
+        self._closed = few - {self.lexicon.relations[0], *linker.kin, *linker.dates}
 
     def apply(self, words: Sequence[str], tagged: Tagged, typed: str) -> Tagged:
         """`typed` is the query that the words come from."""
@@ -32,6 +37,9 @@ class Overrides:
             tagged = [
                 (s, p) for s, p in tagged if s.first not in tied or len("".join(words[s.first : s.last])) > 1
             ]
+        tagged = [
+            each for each in tagged if each[1] >= LIKELIER_THAN_NOT or self._is_credible(words, each[0])
+        ]
         reach = 0
         for mention in _longest_first(self._finder.mentions(words)) if self.rules.phrases else ():
             if mention.first >= reach:
@@ -46,6 +54,10 @@ class Overrides:
             return explicit, implicit
         stated = {slot.label: CERTAIN for slot in sorted(pinned.slots)}
         return stated, implicit if pinned.implicit is None else dict.fromkeys(pinned.implicit, CERTAIN)
+
+    def _is_credible(self, words: Sequence[str], slot: Slot) -> bool:
+        """A relation with few values has few outside the catalog."""
+        return slot.label not in self._closed or bool(self.linker.link(words, [slot])[0])
 
     def _overruled(self, words: Sequence[str], tagged: Tagged, mention: Mention) -> Tagged:
         """A rule gives way only to a longer name of the catalog around it, as "funny" does to Funny Girl."""

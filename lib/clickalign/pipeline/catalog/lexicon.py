@@ -137,5 +137,8 @@ def _derived(
             if bare := without_article(text, speech):
                 forms.append((bare, max(form, Form.NO_ARTICLE)))
         for text, form in forms:
+            if form == Form.FULL and speech.plain_words.issuperset(text.split(" ")):
+                # AT&T without its sign is two stop words, and a name only when they are joined.
+                text = text.replace(" ", "")
             if not speech.plain_words.issuperset(text.split(" ")):
                 yield row, text, form

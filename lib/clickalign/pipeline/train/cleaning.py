@@ -108,6 +108,9 @@ def _completed(example: Example, slots: list[Slot], lexicon: Lexicon, speech: Sp
         if any(slot.first < first or last < slot.last or slot[:2] == (first, last) for slot in touched):
             continue
         words = example.words[first:last]
+        # Only clicks in the same context make a name of stop words: "on running shoes", but not "on sale".
+        if speech.plain_words.issuperset(words):
+            continue
         sense = lexicon.senses(lexicon.arrays["signature"][key])[0]
         distinctive = sum(word not in speech.plain_words for word in words) > 1 and sense.form == Form.FULL
         seen = lexicon.link_step[key] >= 0

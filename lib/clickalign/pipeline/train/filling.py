@@ -22,6 +22,8 @@ MOST_SPELLINGS = 60_000
 # The shares of the values that have each trait, and of an invented name's words that are new.
 MISSPELLED, SPOKEN, NUMBERED, OTHER_ROLE = 0.06, 0.4, 0.03, 0.6
 SHORTENED, DESCRIBED, INVENTED, NEW_WORD = 0.15, 0.9, 0.15, 0.3
+# The share of the names of a number and a word that are typed as one, like "12mm".
+JOINED = 0.3
 # A relation with this many spellings has more outside the catalog.
 OPEN_FROM = 500
 # Nobody types a title of more words than this.
@@ -72,7 +74,8 @@ class Filler:
             label = word[1:-1].removesuffix(UNSAID)
             cue = self.speech.role_near(pattern, position, position + 1)
             usual = word[-2] == UNSAID or (label in self.grouped and not cue)
-            value: Sequence[str] = self._value(label, usual, bool(cue) and not usual, chance)
+            announced = label not in self.open and label.split("_")[-1] in pattern[position - 1 : position]
+            value: Sequence[str] = self._value(label, usual, bool(cue) and not usual, announced, chance)
             if (
                 label == self.center
                 and len(value) > LONGEST_TYPED
@@ -87,7 +90,10 @@ class Filler:
             words += value
         return Example(words, slots, implicit, origin)
 
-    def _value(self, label: str, usual: bool, any_role: bool, chance: random.Random) -> list[str]:
+    def _value(
+        self, label: str, usual: bool, any_role: bool, announced: bool, chance: random.Random
+    ) -> list[str]:
+        """A value may be a stop word where its relation's name has `announced` it, as in "size m"."""
         # Context comes before the catalog: anyone named after "directed by" is a director.
         if label in self.grouped and any_role and chance.random() < OTHER_ROLE:
             label = self.grouped[label]
@@ -97,7 +103,7 @@ class Filler:
             words = self.urns[label].draw(chance).split(" ")
             key = self.lexicon.key_of(words)
             fits = not usual or key is None or self.lexicon.meanings(key, 1)[0].relation == label
-            if fits and not self.speech.plain_words.issuperset(words):
+            if fits and (announced or not self.speech.plain_words.issuperset(words)):
                 break
         if label in self.open and chance.random() < INVENTED:
             return self._invented(words, self.urns[label].draw(chance).split(" "), chance)
@@ -116,6 +122,8 @@ class Filler:
             words = [*words, str(chance.randint(1, 5))]
         if chance.random() < SPOKEN:
             words = [piece for word in words for piece in self._aloud(word)]
+        if len(words) == 2 and words[0][-1].isdigit() != words[1][0].isdigit() and chance.random() < JOINED:
+            words = ["".join(words)]
         position = chance.randrange(len(words))
         if chance.random() < MISSPELLED and len(word := words[position]) > 4 and word.isalpha():
             at = chance.randrange(1, len(word))

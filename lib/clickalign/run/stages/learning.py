@@ -26,7 +26,7 @@ from clickalign.run.stages.clicks import kept_clicks
 from clickalign.run.stages.lexicon import best_known_names
 from clickalign.run.work import Work
 from clickalign.text.stems import terms_of
-from clickalign.text.tokens import normalise
+from clickalign.text.tokens import normalise, words_of
 
 # The model keeps the most popular part of a larger catalog, and the best evidenced part of larger counts.
 MAX_PROPERTIES, MAX_COUNTS, MAX_REMEMBERED = 3_000_000, 1_500_000, 300_000
@@ -189,9 +189,15 @@ class Learner:
             )
 
         refused = self.overruled | speller.halves
+        # A relation's own name, such as "energy class", goes with whichever values its entities happen to share.
+        wording = plain.union(*map(words_of, work.domain.parts()))
         well_spelled = [
             name
             for name in map(names.Name._make, confirmed.iter_rows())
-            if name.phrase not in refused and not speller.mends(name.phrase.split(" "))
+            if name.phrase not in refused
+            and not wording.issuperset(name.phrase.split(" "))
+            and not speller.mends(name.phrase.split(" "))
         ]
-        return NameChooser(presence, plain, work.domain.center.name, self.language).choose(well_spelled)
+        return NameChooser(presence, plain | {"&", "+"}, work.domain.center.name, self.language).choose(
+            well_spelled
+        )
