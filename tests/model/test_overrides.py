@@ -96,3 +96,8 @@ def test_a_doubtful_slot_of_a_relation_with_few_values_needs_a_link(overrides):
     slots = [Slot(0, 1, "color"), Slot(1, 2, "color"), Slot(2, 3, "product")]
     kept = overrides.apply(["red", "blurry", "zorbex"], [(slot, 0.4) for slot in slots], "")
     assert [slot for slot, _ in kept] == [slots[0], slots[2]]
+
+
+def test_a_letter_after_its_relations_name_is_a_value(overrides):
+    assert parsed(overrides, "beds size s") == [("s", "size", "S")]
+    assert parsed(overrides, "this size's beds") == parsed(overrides, "color s size x") == []

@@ -1,6 +1,7 @@
 """The slots that hold whatever the tagger says: a pin, an alias, a refused word, a query that is a value."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import marisa_trie
 import numpy as np
@@ -9,11 +10,12 @@ from clickalign.model.example import Slot
 from clickalign.model.lexicon import Form, KeyFinder, Meaning, Mention
 from clickalign.model.linker import Linker
 from clickalign.text.keys import key_text
-from clickalign.text.tokens import clitics_of
+from clickalign.text.tokens import clitics_of, words_of
 
 Tagged = list[tuple[Slot, float]]
-CERTAIN, LIKELIER_THAN_NOT = 1.0, 0.5
-FEW_VALUES = 100
+CERTAIN = 1.0
+# A relation with this few values has few outside the catalog, so the tagger must be sure of one.
+FEW_VALUES, SURE = 100, 0.75
 # Beside an alias, what is left of a slot stays one if the log confirms it as a name this often.
 LEAST_LINK_PROBABILITY = 0.3
 
@@ -25,6 +27,7 @@ class Overrides:
         sizes = np.bincount(self.lexicon.arrays["relation"]).tolist()
         few = {name for name, size in zip(self.lexicon.relations, sizes, strict=False) if size < FEW_VALUES}
         self._closed = few - {self.lexicon.relations[0], *linker.kin, *linker.dates}
+        self._announcing = {word: name for name in sorted(self._closed) for word in words_of(name)[-1:]}
 
     def apply(self, words: Sequence[str], tagged: Tagged, typed: str) -> Tagged:
         """`typed` is the query that the words come from."""
@@ -37,9 +40,9 @@ class Overrides:
             tagged = [
                 (s, p) for s, p in tagged if s.first not in tied or len("".join(words[s.first : s.last])) > 1
             ]
-        tagged = [
-            each for each in tagged if each[1] >= LIKELIER_THAN_NOT or self._is_credible(words, each[0])
-        ]
+        tagged = [each for each in tagged if each[1] >= SURE or self._is_credible(words, each[0])]
+        if not self._announcing.keys().isdisjoint(words):
+            tagged = sorted([*tagged, *self._announced(words, tagged, tied)])
         reach = 0
         for mention in _longest_first(self._finder.mentions(words)) if self.rules.phrases else ():
             if mention.first >= reach:
@@ -55,8 +58,17 @@ class Overrides:
         stated = {slot.label: CERTAIN for slot in sorted(pinned.slots)}
         return stated, implicit if pinned.implicit is None else dict.fromkeys(pinned.implicit, CERTAIN)
 
+    def _announced(
+        self, words: Sequence[str], tagged: Tagged, tied: set[int]
+    ) -> Iterator[tuple[Slot, float]]:
+        """A lone letter is a value right after its relation's name, as in "size m", however seldom the log has it."""
+        taken = tied | {at for slot, _ in tagged for at in range(slot.first, slot.last)}
+        for at, (before, word) in enumerate(pairwise(words), 1):
+            label = self._announcing.get(before) if len(word) == 1 and at not in taken else None
+            if label and any(meaning.relation == label for meaning in self.linker.exact([word])):
+                yield Slot(at, at + 1, label), SURE
+
     def _is_credible(self, words: Sequence[str], slot: Slot) -> bool:
-        """A relation with few values has few outside the catalog."""
         return slot.label not in self._closed or bool(self.linker.link(words, [slot])[0])
 
     def _overruled(self, words: Sequence[str], tagged: Tagged, mention: Mention) -> Tagged:
