@@ -28,16 +28,24 @@ def build(work: Work) -> None:
         work.write({"domain.json": domain.model_dump_json().encode()})
     entities = work.save("entities", build_entities(triples, domain, language.quantities.thousands))
 
+    _, counts = work.together(
+        lambda: work.save("urls", build_urls(entities)), lambda: _save_values(work, triples, entities, domain)
+    )
+    sizes = {name: work.size(name) for name in ("entities", "properties", "urls", "gazetteer")}
+    work.counts |= counts | {"tables": sizes}
+
+
+def _save_values(
+    work: Work, triples: DataFrame, entities: DataFrame, domain: Domain
+) -> dict[str, dict[str, int]]:
     relations = {name: F.col("relation") == name for name in sorted([domain.center.name, *domain.relations])}
     found = _save_counted(work, "properties", build_properties(triples, entities, domain), relations)
     _require_values(found, entities, domain)
-    work.save("urls", build_urls(entities))
-
     names = build_gazetteer(work.table("properties"), entities, domain)
-    reasons = {reason: F.col("dropped") == reason for reason in unusable(domain)}
-    counted = _save_counted(work, "gazetteer", names, {KEPT: F.col("dropped").isNull(), **reasons}, good_rows)
-    sizes = {name: work.size(name) for name in ("entities", "properties", "urls", "gazetteer")}
-    work.counts |= {"properties": found, "names": counted, "tables": sizes}
+    reasons = {KEPT: F.col("dropped").isNull()} | {
+        each: F.col("dropped") == each for each in unusable(domain)
+    }
+    return {"properties": found, "names": _save_counted(work, "gazetteer", names, reasons, good_rows)}
 
 
 def _save_counted(
