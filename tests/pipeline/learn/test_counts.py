@@ -54,7 +54,7 @@ def test_a_name_is_what_stands_for_a_value_and_not_what_stands_beside_it(spark):
     pairs = pairs_of(spark, rows)
     log = pairs.groupBy("text").agg(F.sum("clicks").alias("query_clicks"), F.lit(True).alias("leads"))
     usage, clicked = phrases.phrase_usage(log, F.lit(False)), phrases.phrase_clicks(pairs)
-    candidates = names.candidate_names(clicked, usage, values, values.select("text"))
+    candidates = names.candidate_names(clicked, usage, values, values.select("text"), "product")
     confirmed = [
         names.Name(*row) for row in names.confirmed_names(pairs, candidates, values, PLAIN).collect()
     ]

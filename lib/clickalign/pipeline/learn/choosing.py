@@ -76,8 +76,7 @@ class NameChooser:
         if any(self.presence(word) >= DESCRIBING for word in foreign):
             return False
         if name.relation == self.center:
-            # A mere fragment of a title is never a whole query.
-            return name.typed_alone
+            return True
         resembles = OSA.normalized_similarity(name.phrase, name.text) >= RESEMBLANCE
         # One entity's clicks say nothing about its category.
         stands_for_it = (name.typed_alone or resembles or name.queries >= MANY_QUERIES) and not of_one_entity

@@ -10,6 +10,7 @@ from pyspark.sql import functions as F
 from clickalign.config.domain import Domain
 from clickalign.pipeline.learn.documents import category_relations
 from clickalign.pipeline.learn.phrases import (
+    ESTABLISHED_QUERIES,
     exact_sum,
     is_established,
     with_phrases,
@@ -26,6 +27,7 @@ MIN_REACH = 0.5
 ENTITIES_PER_PHRASE = 100
 MAX_CANDIDATES = 500_000
 SHORTEST_STEM = 3
+_CANDIDATE = ("phrase", "relation", "name", "text", "chance", "typed_alone")
 
 
 class Name(NamedTuple):
@@ -61,12 +63,19 @@ def nameable_values(properties: pl.DataFrame, signals: Signals, domain: Domain) 
 
 
 def candidate_names(
-    clicked: DataFrame, usage: DataFrame, values: DataFrame, gazetteer: DataFrame
+    clicked: DataFrame, usage: DataFrame, values: DataFrame, gazetteer: DataFrame, center: str
 ) -> DataFrame:
-    """(phrase, relation, name, text, chance) for the established phrases that are no name yet."""
+    """(phrase, relation, name, text, chance, typed_alone) for the established phrases that are no name yet.
+
+    A central entity's name has been a whole query, which a mere fragment of its title has not.
+    """
+    in_several = F.col("uses") >= ESTABLISHED_QUERIES
     unnamed = usage.where(is_established()).join(gazetteer, F.col("phrase") == F.col("text"), "left_anti")
     seen = clicked.where(~F.col("held_out")).join(
-        unnamed.select("phrase", F.col("queries").alias("uses")), "phrase"
+        unnamed.select("phrase", "typed_alone", F.col("queries").alias("uses")).where(
+            in_several | F.col("typed_alone")
+        ),
+        "phrase",
     )
     phrase = Window.partitionBy("phrase")
     ranked = seen.withColumns(
@@ -79,9 +88,8 @@ def candidate_names(
     shares = top.withColumn("share", F.try_divide("evidence", F.sum("evidence").over(phrase))).join(
         values, "entity"
     )
-    summed = shares.groupBy("phrase", "relation", "name", "text", "chance").agg(
-        exact_sum(F.col("share")).alias("share")
-    )
+    fitting = shares.where(F.when(F.col("relation") == center, F.col("typed_alone")).otherwise(in_several))
+    summed = fitting.groupBy(*_CANDIDATE).agg(exact_sum(F.col("share")).alias("share"))
     beyond_chance = F.col("share") >= F.greatest(F.lit(MIN_CANDIDATE_SHARE), MIN_LIFT * F.col("chance"))
     return summed.where(beyond_chance).drop("share")
 
@@ -97,7 +105,7 @@ def confirmed_names(
     held = values.select("entity", "relation", "name", F.lit(1).alias("has"))
     counted = (
         alone.join(held, ["entity", "relation", "name"], "left")
-        .groupBy("phrase", "relation", "name", "text", "chance")
+        .groupBy(*_CANDIDATE)
         .agg(
             exact_sum(F.col("weight") * F.col("has")).alias("queries"),
             exact_sum(F.col("clicks") * F.col("has")).alias("clicks"),
@@ -105,7 +113,6 @@ def confirmed_names(
                 "share"
             ),
             exact_sum(F.col("evidence")).alias("evidence"),
-            F.max(F.size("words") == F.size(F.split("phrase", " "))).alias("typed_alone"),
         )
         .withColumn("queries", F.round("queries"))
     )

@@ -26,10 +26,12 @@ def with_phrases(queries: DataFrame) -> DataFrame:
 
 
 def phrase_usage(log: DataFrame, held_out: Column) -> DataFrame:
-    """(phrase, queries, clicks), wherever the clicks went. A pair that one query has once tells nothing."""
+    """(phrase, queries, clicks, typed_alone), wherever the clicks went, for phrases used again."""
     phrases = with_phrases(log.where(F.col("leads") & ~held_out).select("text", "query_clicks"))
     usage = phrases.groupBy("phrase").agg(
-        F.count("*").alias("queries"), F.sum("query_clicks").alias("clicks")
+        F.count("*").alias("queries"),
+        F.sum("query_clicks").alias("clicks"),
+        F.max(F.col("phrase") == F.col("text")).alias("typed_alone"),
     )
     return usage.where((F.col("queries") > 1) | (F.col("clicks") >= ESTABLISHED_CLICKS))
 

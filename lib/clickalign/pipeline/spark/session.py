@@ -23,10 +23,7 @@ from clickalign.storage import Location
 BYTES_PER_PARTITION = 24 * 2**20
 # On less input, the JVM's optimising compiler takes more time than it saves.
 QUICK_JVM_BELOW = 100 * 2**20
-_QUICK_JVM = (
-    " -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:MetaspaceSize=256m"
-    " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
-)
+_QUICK_JVM = " -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:MetaspaceSize=256m"
 # On still less, so do compiling each query's code and planning it anew after each shuffle.
 UNCOMPILED_BELOW = 2 * 2**20
 _UNCOMPILED = {

@@ -1,7 +1,7 @@
 """The stage that learns what only the clicks know: spellings, synonyms, names and likely results."""
 
 from collections import Counter
-from functools import cached_property
+from functools import cache, cached_property
 
 import polars as pl
 from pyspark.sql import DataFrame
@@ -174,14 +174,15 @@ class Learner:
         ]
 
     def names(self, signals: Signals, speller: Speller) -> list[names.Name]:
-        work, plain = self.work, self.work.speech.plain_words
+        work, plain, center = self.work, self.work.speech.plain_words, self.work.domain.center.name
         work.save_sample("values", names.nameable_values(self.properties, signals, work.domain).to_arrow())
         values = work.table("values")
         candidates = names.candidate_names(
-            work.table("phrase_clicks"), work.table("usage"), values, work.table("gazetteer")
+            work.table("phrase_clicks"), work.table("usage"), values, work.table("gazetteer"), center
         )
         confirmed = self._public(names.confirmed_names(self.pairs, candidates, values, plain), "phrase")
 
+        @cache
         def presence(word: str) -> float:
             terms = [signals.terms.get(stem) for stem in terms_of([word], self.language)[0]]
             return min(
@@ -191,13 +192,10 @@ class Learner:
         refused = self.overruled | speller.halves
         # A relation's own name, such as "energy class", goes with whichever values its entities happen to share.
         wording = plain.union(*map(words_of, work.domain.parts()))
-        well_spelled = [
+        allowed = [
             name
             for name in map(names.Name._make, confirmed.iter_rows())
-            if name.phrase not in refused
-            and not wording.issuperset(name.phrase.split(" "))
-            and not speller.mends(name.phrase.split(" "))
+            if name.phrase not in refused and not wording.issuperset(name.phrase.split(" "))
         ]
-        return NameChooser(presence, plain | {"&", "+"}, work.domain.center.name, self.language).choose(
-            well_spelled
-        )
+        chosen = NameChooser(presence, plain | {"&", "+"}, center, self.language).choose(allowed)
+        return [name for name in chosen if not speller.mends(name.phrase.split(" "))]
