@@ -2,7 +2,7 @@
 
 import polars as pl
 import pyarrow as pa
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from clickalign.formats.privacy import CODE
@@ -27,35 +27,35 @@ def varied_pages(urls: DataFrame) -> tuple[PageRule, pa.Table]:
     pages = [
         (entity, page, rank > 0) for entity, url in varied for rank, page in enumerate(rule.listed_as(url))
     ]
-    own = {page for _, page, stands_in in pages if not stands_in}
-    kept = dict.fromkeys(row for row in pages if not (row[2] and row[1] in own))
-    return rule, pa.Table.from_pylist(
-        [dict(zip(_VARIED_PAGES.names, row, strict=True)) for row in kept], _VARIED_PAGES
-    )
+    rows = [dict(zip(_VARIED_PAGES.names, row, strict=True)) for row in pages]
+    return rule, pa.Table.from_pylist(rows, _VARIED_PAGES)
 
 
 def catalog_pages(urls: DataFrame, varied: DataFrame) -> DataFrame:
-    """(entity, url) for every page that reaches an entity. A page that is listed itself stands in for none."""
-    plain = urls.where(~F.col("url").rlike(VARIED)).select("entity", "url")
-    stand_ins = varied.where("stands_in").join(plain, "url", "left_anti")
-    return plain.unionByName(
-        varied.where("not stands_in").unionByName(stand_ins).drop("stands_in")
-    ).distinct()
+    """(entity, url, stands_in) for every page that may reach an entity."""
+    plain = urls.where(~F.col("url").rlike(VARIED))
+    return plain.select("entity", "url", F.lit(False).alias("stands_in")).unionByName(varied)
 
 
-def name_pages(rows: DataFrame, listed: DataFrame) -> DataFrame:
-    """(page, url) for the clicked pages that the catalog lists, and for those clicked often enough to be shown."""
+def clicked_pages(rows: DataFrame, listed: DataFrame) -> DataFrame:
+    """(page, url, entities) for the clicked pages that the catalog lists, or whose path may be shown.
+
+    Of a page's candidates the closest wins, and a URL that is listed itself stands in for no other.
+    """
     path = F.when(~F.col("shown").endswith("/…"), _unlisted_url())
     clicked = rows.select("page", "others", path.alias("path")).distinct()
     keys = F.concat(F.array("page"), F.coalesce("others", F.array()))
     candidates = clicked.select("page", "path", F.posexplode(keys).alias("rank", "key"))
-    found = candidates.join(listed.select(F.xxhash64("url").alias("key"), "url"), "key", "left")
-    closest = F.min(F.when(F.col("url").isNotNull(), F.struct("rank", "url")))["url"]
-    named = found.where(F.col("url").isNotNull() | F.col("path").isNotNull())
-    return named.groupBy("page").agg(F.coalesce(closest, F.max("path")).alias("url"))
+    found = candidates.join(listed.withColumn("key", F.xxhash64("url")), "key", "left")
+    named = found.withColumn("url", F.coalesce("url", "path")).where(F.col("url").isNotNull())
+    order = Window.partitionBy("page").orderBy(F.col("entity").isNull(), "rank", "stands_in")
+    closest = named.withColumn("place", F.rank().over(order)).where("place = 1")
+    return closest.groupBy("page", "url").agg(F.array_sort(F.collect_set("entity")).alias("entities"))
 
 
-def with_urls(rows: DataFrame, names: DataFrame) -> DataFrame:
+def with_urls(rows: DataFrame, clicked: DataFrame) -> DataFrame:
+    """Adds each click's `url`, and as `entity` the first of those that list it."""
+    names = clicked.select("page", "url", F.get("entities", 0).alias("entity"))
     return rows.join(names, "page", "left").withColumn("url", F.coalesce("url", _unlisted_url()))
 
 

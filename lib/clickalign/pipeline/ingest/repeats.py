@@ -46,7 +46,7 @@ def repeated_rows(rows: DataFrame, days: list[str]) -> DataFrame:
 
 def once_a_visitor(rows: DataFrame) -> DataFrame:
     """One click for each visitor, query, page and day."""
-    key = ["text", "url", "date", "identity"]
+    key = ["text", "url", "entity", "date", "identity"]
     rest = [F.max(name).alias(name) for name in ("query", "file", "clicks", "largest")]
     visits = rows.where("once").groupBy(*key).agg(F.sum("rows").alias("rows"), *rest)
     return rows.where("not once").select(visits.columns).unionByName(visits.withColumn("largest", F.lit(1)))

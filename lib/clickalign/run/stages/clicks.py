@@ -17,6 +17,7 @@ from clickalign.pipeline.ingest.public import common_words, public_words
 from clickalign.pipeline.ingest.recency import faded_parts, newest_day
 from clickalign.pipeline.ingest.store import CountStore, Summary
 from clickalign.pipeline.ingest.tally import LogFile, Tallier
+from clickalign.pipeline.spark.batches import collect_table
 from clickalign.run.digest import package_digest
 from clickalign.run.stages.dropped import Dropped, good_rows, record_dropped
 from clickalign.run.work import KEPT, Work
@@ -43,6 +44,7 @@ def clicks(work: Work) -> None:
     days = sum((Counter(summary.days) for summary in summaries.values()), Counter[str]())
     newest = newest_day({date.fromisoformat(day): rows for day, rows in days.items() if day})
     rows = store.rows().where(F.col("dropped").isNull())
+    stored = rows.where(F.col("page").isNotNull())
     if any(summary.has_searches for summary in summaries.values()):
         rows = repeats.with_queries(rows)
     rows = rows.where(F.col("text").isNotNull())
@@ -56,7 +58,8 @@ def clicks(work: Work) -> None:
         totals = repeated.groupBy("file").sum("rows").collect() if work.size("repeated") else []
         dropped += [Dropped(logs[key].name, REPEAT, count, None) for key, count in totals]
         rows = rows.join(repeated, ["identity", "date", "file"], "left_anti") if totals else rows
-    rows = pages.with_urls(rows, work.save("page_names", pages.name_pages(rows, listed_urls(work))))
+    listed = pages.catalog_pages(work.table("urls"), work.table("varied_pages"))
+    rows = pages.with_urls(rows, work.save("clicked_pages", pages.clicked_pages(stored, listed)))
     if any(summary.has_visitors for summary in summaries.values()):
         rows = repeats.once_a_visitor(rows)
     rows = _without_outliers(work, rows, logs, max(summary.largest for summary in summaries.values()))
@@ -73,9 +76,8 @@ def kept_clicks(work: Work) -> DataFrame:
 
 
 def listed_urls(work: Work) -> DataFrame:
-    """(entity, url) for the catalog's pages, as the log spells them."""
-    urls = work.table("urls")
-    return pages.catalog_pages(urls, work.table("varied_pages")) if work.size("varied_pages") else urls
+    """(entity, url) for the catalog's pages that were clicked, as the log spells them."""
+    return work.table("clicked_pages").select(F.explode("entities").alias("entity"), "url").distinct()
 
 
 def _open_store(work: Work) -> CountStore:
@@ -109,14 +111,13 @@ def _before(first_day: str, logs: Mapping[str, LogFile], summaries: Mapping[str,
 
 def _without_outliers(work: Work, rows: DataFrame, logs: Mapping[str, LogFile], largest: int) -> DataFrame:
     """Writes the table `outliers`, for the report."""
-    found = find_outliers(rows, listed_urls(work)).collect() if largest >= LARGE_ROW else []
+    found = collect_table(find_outliers(rows)) if largest >= LARGE_ROW else _OUTLIERS.empty_table()
     named = [
-        {"file": logs[row["file"]].name, "day": row["date"], "clicks": row["largest"], "counted": 1}
-        | {name: row[name] for name in ("query", "text", "url")}
-        for row in sorted(found, key=lambda row: (-row["largest"], str(row)))
+        row | {"file": logs[row["file"]].name, "day": row["date"], "clicks": row["largest"], "counted": 1}
+        for row in sorted(found.to_pylist(), key=lambda row: (-row["largest"], str(row)))
     ]
     work.save_sample("outliers", pa.Table.from_pylist(named, _OUTLIERS))
-    return cut_down(rows, found) if found else rows
+    return cut_down(rows, found) if named else rows
 
 
 def _account(work: Work, log: DataFrame, dropped: list[Dropped], total: int) -> None:
