@@ -199,7 +199,7 @@ def test_files_that_spark_splits_read_as_whole_ones(spark, tmp_path, write):
     split = tally_files(spark, [*files, table], tallier, split_above=0).drop("place").collect()
     assert Counter(row for row in split if row["file"] != "table") == whole
     kept = Counter(
-        (row["query"], row["clicks"], row["identity"])
+        (row["query"] or row["text"], row["clicks"], row["identity"])
         for row in split
         if row["text"] and not row["is_search"]
     )

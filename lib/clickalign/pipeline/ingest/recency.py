@@ -9,6 +9,8 @@ from pyspark.sql import functions as F
 
 PARTS_OF_A_CLICK = 1_000
 """Whole numbers add up the same in any order. No click fades below one part."""
+FIRST_DAY = date(1900, 1, 1)
+"""The readers take no earlier date."""
 # A few rows with a wrong clock, long after the rest, must not age the whole log.
 STRAY_GAP, STRAY_SHARE = timedelta(days=31), 0.01
 
@@ -28,6 +30,12 @@ def newest_day(rows: Mapping[date, int]) -> date | None:
         if day - before > STRAY_GAP:
             newest = before
     return newest
+
+
+def window_start(newest: date | None, window_days: int | None) -> date:
+    if not (newest and window_days):
+        return FIRST_DAY
+    return newest - timedelta(days=min(window_days - 1, (newest - FIRST_DAY).days))
 
 
 def faded_parts(newest: date | None, half_life_days: float | None) -> Column:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from datetime import date
 
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
@@ -23,20 +24,18 @@ def with_queries(rows: DataFrame) -> DataFrame:
     return rows.where(F.col("search").isNull()).unionByName(clicks)
 
 
-def shared_days(summaries: Iterable[Summary]) -> list[str]:
+def shared_days(summaries: Iterable[Summary]) -> list[date]:
     """The days for which several files have counted rows."""
-    files = Counter(day for summary in summaries if summary.has_counted_rows for day in summary.days if day)
+    files = Counter(day for summary in summaries if summary.has_counted_rows for day in summary.days)
     return sorted(day for day, count in files.items() if count > 1)
 
 
-def repeated_rows(rows: DataFrame, days: list[str]) -> DataFrame:
+def repeated_rows(rows: DataFrame, days: list[date]) -> DataFrame:
     """(date, identity, file, rows) of the counted rows that another file has as often.
 
     Within one file, equal rows add up: Search Console's BigQuery table has them.
     """
-    counted = rows.where(
-        F.col("identity").isNotNull() & ~F.col("once") & F.col("date").cast("string").isin(days)
-    )
+    counted = rows.where(F.col("identity").isNotNull() & ~F.col("once") & F.col("date").isin(days))
     copies = (
         counted.repartition("identity").groupBy("identity", "date", "file").agg(F.sum("rows").alias("rows"))
     )

@@ -3,10 +3,11 @@
 import hashlib
 import json
 import uuid
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -26,14 +27,17 @@ FORMAT_VERSION = 1
 _SUMMARY = "_summary.json"
 # Spark would start a task for each file's folder, only to list it.
 _LISTING = {"spark.sql.sources.parallelPartitionDiscovery.threshold": "10000"}
+# A task's rows come file by file, so Spark need not sort them to write each file's.
+_WRITING = {"spark.sql.maxConcurrentOutputFileWriters": "8"}
 
 
 class Summary(BaseModel):
     """What a file holds. It is written last, and marks the counts as whole."""
 
     format: int = FORMAT_VERSION
-    days: dict[str, int] = {}
-    """The rows of clicks on each day, and under "" those with no date."""
+    days: dict[date, int] = {}
+    """The rows of clicks on each day."""
+    undated: int = 0
     dropped: dict[str, tuple[int, str | None]] = {}
     """For each reason, the rows and the place of one."""
     largest: int = 0
@@ -46,7 +50,14 @@ class Summary(BaseModel):
 
     @property
     def rows(self) -> int:
-        return sum(self.days.values()) + sum(rows for rows, _ in self.dropped.values())
+        return sum(self.days.values()) + self.undated + sum(rows for rows, _ in self.dropped.values())
+
+
+def rows_by_day(summaries: Iterable[Summary]) -> Counter[date]:
+    total = Counter[date]()
+    for summary in summaries:
+        total.update(summary.days)
+    return total
 
 
 @dataclass
@@ -72,7 +83,7 @@ class CountStore:
                 (place / _SUMMARY).remove()
             place.remove()
         if new := [log for key, log in logs.items() if key not in summaries]:
-            with _settings(self.spark, SCAN_SETTINGS):
+            with _settings(self.spark, SCAN_SETTINGS | _WRITING):
                 counts = tally_files(self.spark, new, self.tallier)
                 counts.write.partitionBy("file").mode("append").parquet(self.folder.hadoop_uri)
             summaries |= self._summarise(new)
@@ -80,7 +91,8 @@ class CountStore:
 
     def rows(self) -> DataFrame:
         with _settings(self.spark, _LISTING):
-            return self.spark.read.schema(STORED).parquet(self.folder.spark_uri)
+            stored = self.spark.read.schema(STORED).parquet(self.folder.spark_uri)
+        return stored.withColumn("query", F.coalesce("query", "text"))
 
     def _key(self, file: Location, source: ClickSource) -> str:
         """The catalog enters only by its URLs' parameters, which a few new products leave as they are."""
@@ -125,7 +137,7 @@ class CountStore:
             summary = summaries[log.key]
             summary.doubts = sorted(set(summary.doubts))
             summary.codes = self._codes_like(summary.doubts)
-            (self._place(log.key) / _SUMMARY).write_json(summary.model_dump())
+            (self._place(log.key) / _SUMMARY).write_json(summary.model_dump(mode="json"))
         return summaries
 
 
@@ -137,8 +149,10 @@ def _add(summary: Summary, kind: dict[str, Any]) -> None:
         rows, place = summary.dropped.get(reason, (0, None))
         summary.dropped[reason] = rows + kind["rows"], min(filter(None, [place, kind["place"]]), default=None)
     else:
-        day = str(kind["date"] or "")
-        summary.days[day] = summary.days.get(day, 0) + kind["rows"]
+        if day := kind["date"]:
+            summary.days[day] = summary.days.get(day, 0) + kind["rows"]
+        else:
+            summary.undated += kind["rows"]
         summary.largest = max(summary.largest, kind["largest"])
         summary.has_visitors |= kind["once"]
         summary.has_counted_rows |= kind["counted"]

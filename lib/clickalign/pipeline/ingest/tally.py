@@ -44,8 +44,9 @@ STORED = (
 )
 """`page` is a digest of the clicked page, and `others` those of the listed pages that it could be, in order.
 
-`largest` is the count of the largest row. `doubts` are the remainders of the numbers that look private, by
-which a run sees that a change in the catalog's codes concerns the file. `file` is the file's key.
+`query` is null where it equals `text`. `largest` is the count of the largest row. `doubts` are the remainders of
+the numbers that look private, by which a run sees that a change in the catalog's codes concerns the file.
+`file` is the file's key.
 """
 
 
@@ -87,7 +88,8 @@ class Tallier:
         )
         counted = counted.with_columns(clicks=pl.when("once").then(1).otherwise("clicks"))
         shown = shown_url(pl.col("page"), pl.sum("clicks").over("page"), self.min_clicks_to_show)
-        return counted.with_columns(shown=shown, file=pl.lit(key))
+        typed = pl.when(pl.col("query") != pl.col("text")).then("query")
+        return counted.with_columns(query=typed, shown=shown, file=pl.lit(key))
 
     def _forms(self, url: str) -> str | None:
         if self.rule.is_plain(url):

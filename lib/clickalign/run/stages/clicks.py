@@ -1,8 +1,8 @@
 """The stage that reads the log's new files, and adds up the counts of all."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from datetime import date, timedelta
+from datetime import date
+from functools import partial
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
@@ -14,8 +14,8 @@ from clickalign.pipeline.ingest import pages, repeats
 from clickalign.pipeline.ingest.counts import aggregate_clicks
 from clickalign.pipeline.ingest.outliers import LARGE_ROW, cut_down, find_outliers
 from clickalign.pipeline.ingest.public import common_words, public_words
-from clickalign.pipeline.ingest.recency import faded_parts, newest_day
-from clickalign.pipeline.ingest.store import CountStore, Summary
+from clickalign.pipeline.ingest.recency import faded_parts, newest_day, window_start
+from clickalign.pipeline.ingest.store import CountStore, Summary, rows_by_day
 from clickalign.pipeline.ingest.tally import LogFile, Tallier
 from clickalign.pipeline.spark.batches import collect_table
 from clickalign.run.digest import package_digest
@@ -33,42 +33,41 @@ _OUTLIERS = pa.schema(
 
 
 def clicks(work: Work) -> None:
-    config = work.config
-    store = _open_store(work)
+    config, store = work.config, _open_store(work)
     files = store.files(config.clicks)
+    # Of a file's copies, the one with the shortest name is the original.
     logs = {log.key: log for log in sorted(files, key=lambda log: (len(log.name), log.name), reverse=True)}
     summaries, read = store.update(logs)
     work.counts["log files"] = {"read": len(read), "counted before": len(logs) - len(read)}
-    dropped = _dropped_by_file(files, logs, summaries)
+    newest = newest_day(rows_by_day(summaries.values()))
+    first_day = window_start(newest, config.recency.window_days)
 
-    days = sum((Counter(summary.days) for summary in summaries.values()), Counter[str]())
-    newest = newest_day({date.fromisoformat(day): rows for day, rows in days.items() if day})
     rows = store.rows().where(F.col("dropped").isNull())
-    stored = rows.where(F.col("page").isNotNull())
+    listed = pages.catalog_pages(work.table("urls"), work.table("varied_pages"))
+    clicked = pages.clicked_pages(rows.where(F.col("page").isNotNull()), listed)
     if any(summary.has_searches for summary in summaries.values()):
         rows = repeats.with_queries(rows)
-    rows = rows.where(F.col("text").isNotNull())
-    first_day = ""
-    if newest and config.recency.window_days:
-        first_day = str(newest - timedelta(days=min(config.recency.window_days, newest.toordinal()) - 1))
-        rows = rows.where(F.col("date").isNull() | (F.col("date") >= first_day))
-        dropped += _before(first_day, logs, summaries)
-    if shared := [day for day in repeats.shared_days(summaries.values()) if day >= first_day]:
-        repeated = work.save("repeated", repeats.repeated_rows(rows, shared))
-        totals = repeated.groupBy("file").sum("rows").collect() if work.size("repeated") else []
-        dropped += [Dropped(logs[key].name, REPEAT, count, None) for key, count in totals]
-        rows = rows.join(repeated, ["identity", "date", "file"], "left_anti") if totals else rows
-    listed = pages.catalog_pages(work.table("urls"), work.table("varied_pages"))
-    rows = pages.with_urls(rows, work.save("clicked_pages", pages.clicked_pages(stored, listed)))
+    rows = rows.where(F.col("text").isNotNull() & (F.col("date").isNull() | (F.col("date") >= first_day)))
+    shared = [day for day in repeats.shared_days(summaries.values()) if day >= first_day]
+    clicked, (rows, repeated) = work.together(
+        partial(work.save, "clicked_pages", clicked), partial(_without_repeats, work, rows, shared, logs)
+    )
+    rows = pages.with_urls(rows, clicked)
     if any(summary.has_visitors for summary in summaries.values()):
         rows = repeats.once_a_visitor(rows)
     rows = _without_outliers(work, rows, logs, max(summary.largest for summary in summaries.values()))
-    faded = faded_parts(newest, config.recency.half_life_days)
-    log = work.save("log", aggregate_clicks(rows, faded, config.min_clicks))
+    log = work.save(
+        "log", aggregate_clicks(rows, faded_parts(newest, config.recency.half_life_days), config.min_clicks)
+    )
 
-    _account(work, log, dropped, sum(summaries[each.key].rows for each in files))
-    known = common_words(config.language.code)
-    work.save("public_words", public_words(kept_clicks(work), work.table("gazetteer"), known, config.privacy))
+    dropped = [*_dropped_by_file(files, logs, summaries), *_before(first_day, logs, summaries), *repeated]
+    public = public_words(
+        kept_clicks(work), work.table("gazetteer"), common_words(config.language.code), config.privacy
+    )
+    work.together(
+        partial(_account, work, log, dropped, sum(summaries[each.key].rows for each in files)),
+        partial(work.save, "public_words", public),
+    )
 
 
 def kept_clicks(work: Work) -> DataFrame:
@@ -81,9 +80,11 @@ def listed_urls(work: Work) -> DataFrame:
 
 
 def _open_store(work: Work) -> CountStore:
-    rule, varied = pages.varied_pages(work.table("urls"))
+    (rule, varied), codes = work.together(
+        partial(pages.varied_pages, work.table("urls")),
+        partial(pages.collect_codes, good_rows(work.table("triples"))),
+    )
     work.save_sample("varied_pages", varied)
-    codes = pages.collect_codes(good_rows(work.table("triples")))
     tallier = Tallier(rule, codes, work.config.privacy.min_searches)
     return CountStore(work.spark, work.folder.parent / STORE, tallier, package_digest())
 
@@ -102,11 +103,22 @@ def _dropped_by_file(
     ]
 
 
-def _before(first_day: str, logs: Mapping[str, LogFile], summaries: Mapping[str, Summary]) -> list[Dropped]:
-    old = {
-        key: sum(rows for day, rows in summaries[key].days.items() if "" < day < first_day) for key in logs
-    }
+def _before(first_day: date, logs: Mapping[str, LogFile], summaries: Mapping[str, Summary]) -> list[Dropped]:
+    old = {key: sum(rows for day, rows in summaries[key].days.items() if day < first_day) for key in logs}
     return [Dropped(logs[key].name, "before recency.window_days", rows, None) for key, rows in old.items()]
+
+
+def _without_repeats(
+    work: Work, rows: DataFrame, days: list[date], logs: Mapping[str, LogFile]
+) -> tuple[DataFrame, list[Dropped]]:
+    if not days:
+        return rows, []
+    repeated = work.save("repeated", repeats.repeated_rows(rows, days))
+    if not work.size("repeated"):
+        return rows, []
+    totals = repeated.groupBy("file").sum("rows").collect()
+    kept = rows.join(repeated, ["identity", "date", "file"], "left_anti")
+    return kept, [Dropped(logs[key].name, REPEAT, count, None) for key, count in totals]
 
 
 def _without_outliers(work: Work, rows: DataFrame, logs: Mapping[str, LogFile], largest: int) -> DataFrame:

@@ -1,5 +1,6 @@
 """The stage that joins queries to entities."""
 
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from clickalign.errors import UserError
@@ -12,17 +13,24 @@ from clickalign.run.work import Work
 
 def mine(work: Work) -> None:
     settings, clicks = work.config.mine, kept_clicks(work)
-    pages = work.save("pages", page_totals(clicks))
-    listed = work.save("listed", listed_pages(listed_urls(work), pages))
+    has_seeds = any(getattr(part, "seeds", []) for part in work.domain.parts().values())
+    walks = has_seeds and "seed_walk" in settings.sources
+
+    def clicked() -> tuple[DataFrame, DataFrame]:
+        pages = work.save("pages", page_totals(clicks))
+        return pages, work.save("listed", listed_pages(listed_urls(work), pages))
+
+    def seeded() -> None:
+        if walks:
+            seeds = work.save("seeds", seed_queries(work.table("gazetteer"), work.domain))
+            work.save("seed_clicks", seed_clicks(clicks, seeds))
+
+    (pages, listed), _ = work.together(clicked, seeded)
     if "graph_urls" in settings.sources and not work.size("listed"):
         _refuse_if_graph_lists_urls(work)
     walked = listed.select("url", "entity", "confidence", F.lit(0.0).alias("probability")).limit(0)
-    if "seed_walk" in settings.sources and any(
-        getattr(part, "seeds", []) for part in work.domain.parts().values()
-    ):
-        seeds = work.save("seeds", seed_queries(work.table("gazetteer"), work.domain))
-        seeded = work.save("seed_clicks", seed_clicks(clicks, seeds))
-        walked = walk_to_pages(seeded, seeds, pages, listed, settings.walk)
+    if walks and work.size("seed_clicks"):
+        walked = walk_to_pages(work.table("seed_clicks"), work.table("seeds"), pages, listed, settings.walk)
     known = listed if "graph_urls" in settings.sources else listed.limit(0)
     about = work.save("about", entity_pages(known, walked, pages))
     if not work.size("about"):
@@ -30,8 +38,10 @@ def mine(work: Work) -> None:
             "No click reaches the graph: no clicked URL or id is an entity's, and the walk from seed queries "
             "found no page. Give the entities their pages (domain.urls), or give the domain seeds that the log holds."
         )
-    work.count("pairs", work.save("mined", mine_queries(clicks, about, settings.walk)), "source")
-    work.save("unreached", unreached_pages(pages, about))
+    mined, _ = work.save_all(
+        mined=mine_queries(clicks, about, settings.walk), unreached=unreached_pages(pages, about)
+    )
+    work.count("pairs", mined, "source")
     work.counts["pages"] = {"clicked": work.size("pages"), "joined to an entity": work.size("about")}
 
 
