@@ -72,7 +72,7 @@ def logs(tmp_path_factory):
     header = "date,query,url,clicks"
     for name, part in {"a.csv": rows[:60], "a copy.csv": rows[:60], "b.csv": rows[40:]}.items():
         (folder / name).write_text("\n".join([header, *part, ""]))
-    typed = ["zqmail@a.example", "415-555-0134", f"part {CODE}", "zephyrine", *["boots"] * 3]
+    typed = ["zqmail@a.example", "415-555-0134", f"kettle {CODE}", "zephyrine", *["boots"] * 3]
     reworded = [f"{words} abernethy" for words in ("refund", "order", "account")]
     visits = [f"zqvisitor,{q},b1" for q in typed] + [f"zqvisitor,{q},{p}" for q in reworded for p in "wxyz"]
     visits += [f"zqvisitor{n},mw3,b1" for n in range(10)] + [f"zqvisitor,bf3 {n},b1" for n in range(5)]
@@ -103,7 +103,8 @@ def test_the_log_equals_that_of_the_readers_in_one_process(first, logs):
         sums.select("text", "listed", "clicks").rows()
     )
     assert (
-        log.filter(pl.col("text").is_in(["boots", "ann lee", f"part {CODE}"]))["clicks"].to_list() == [1] * 3
+        log.filter(pl.col("text").is_in(["boots", "ann lee", f"kettle {CODE}"]))["clicks"].to_list()
+        == [1] * 3
     )
     assert f"{SITE}/help" in log["url"]
 
@@ -136,7 +137,7 @@ def test_one_visitors_rewordings_do_not_make_a_word_public(first):
 def test_a_second_run_reads_only_what_changed_and_equals_a_fresh_one(spark, tmp_path):
     logs = tmp_path / "logs"
     logs.mkdir()
-    for day, query in enumerate(["stays", "edited", "removed", f"part {CODE}"], 1):
+    for day, query in enumerate(["stays", "edited", "removed", f"kettle {CODE}"], 1):
         (logs / f"{day}.csv").write_text(
             f"date,query,sku\n2025-03-0{day},{query},b1\n2025-03-0{day},cap,b2\n"
         )
@@ -151,7 +152,7 @@ def test_a_second_run_reads_only_what_changed_and_equals_a_fresh_one(spark, tmp_
     assert len(list((tmp_path / "daily/counts").glob("file=*"))) == 3
     assert table(again, "log").sort("text").equals(table(fresh, "log").sort("text"))
     assert table(again, "log").sort("text").select("text", "url").rows() == [
-        ("cap", "b2"), ("edites", "b1"), (f"part {CODE}", "b1"), ("stays", "b1")
+        ("cap", "b2"), ("edites", "b1"), (f"kettle {CODE}", "b1"), ("stays", "b1")
     ]  # fmt: skip
 
 
