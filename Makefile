@@ -1,11 +1,11 @@
-# Needs Python 3.11+ and Java 17+. Everything else is installed into $(VENV).
+# Needs Python 3.11+ and Java 17 or 21. Everything else is installed into $(VENV).
 PYTHON ?= python3
 VENV ?= .venv
 
 .PHONY: demo test lint install
 
 demo: $(VENV)/.installed
-	$(VENV)/bin/clickalign demo
+	$(VENV)/bin/clickalign demo $(SAMPLE)
 
 test: $(VENV)/.installed-dev
 	$(VENV)/bin/python -m pytest $(TESTS)
