@@ -10,6 +10,7 @@ from clickalign.cli import main
 from clickalign.export.rows import Labelled
 from clickalign.export.writers import write_dataset_card, write_jsonl
 from clickalign.formats.labelled import read_labelled
+from clickalign.text.privacy import STAND_IN
 
 
 @pytest.fixture
@@ -50,7 +51,9 @@ def test_hugging_face_loads_the_log_as_two_disjoint_splits(exported, demo_run, t
     slots = pl.read_parquet(demo_run / "datasets/slots/*.parquet")
     for split, held_out in (("train", False), ("validation", True)):
         expected = slots.filter(pl.col("held_out") == held_out).select("query", "tags").rows()
-        assert sorted(zip(loaded[split]["query"], loaded[split]["tags"], strict=True)) == sorted(expected)
+        found = list(zip(loaded[split]["query"], loaded[split]["tags"], strict=True))
+        assert sorted(tags for _, tags in found) == sorted(tags for _, tags in expected)
+        assert all(row in expected for row in found if STAND_IN not in row[0])
 
 
 def test_hugging_face_gets_the_types_of_a_file_without_labels(tmp_path):

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from clickalign.inspect.finished import FinishedRun, Row
 from clickalign.model.example import LOOKALIKE, UNNAMED, Slot
+from clickalign.text.privacy import Privacy
 
 # Rasa makes one regular expression of each lookup table.
 MAX_LOOKUP_NAMES = 10_000
@@ -28,21 +29,27 @@ class Labelled(NamedTuple):
 def training_examples(run: FinishedRun) -> Iterator[Labelled]:
     """What the model learned from, composed examples included. Queries with names that no one found are left out."""
     for row in run.rows("examples", "examples", ~pc.field("origin").isin([LOOKALIKE, UNNAMED])):
-        words, slots = row["text"].split(" "), _slots(row)
-        ends = [
-            (len(" ".join(words[:first])) + bool(first), len(" ".join(words[:last])))
-            for first, last, _ in slots
-        ]
-        yield Labelled(row["text"], words, slots, ends, row["implicit"], row["origin"])
+        yield _of_words(row["text"].split(" "), _slots(row), row["implicit"], row["origin"])
 
 
 def logged_queries(run: FinishedRun, held_out: bool) -> Iterator[Labelled]:
-    """One side of the slot set, as typed."""
+    """One side of the slot set, as typed. A query with a private word is given as its masked words."""
     wanted = pc.field("not_in_slots").is_null() & (pc.field("held_out") == held_out)
+    privacy = Privacy(public) if (public := run.public_words()) else None
     for row in run.rows("label", "queries", wanted, ["query", "text", "slots", "asked"]):
-        spans = [(slot["start"], slot["end"]) for slot in row["slots"]]
-        implicit = row["asked"] and [row["asked"]["relation"]]
-        yield Labelled(row["query"], row["text"].split(" "), _slots(row), spans, implicit, "mined")
+        words, implicit = row["text"].split(" "), row["asked"] and [row["asked"]["relation"]]
+        if privacy and (masked := privacy.masked(words)) != words:
+            yield _of_words(masked, _slots(row), implicit, "mined")
+        else:
+            spans = [(slot["start"], slot["end"]) for slot in row["slots"]]
+            yield Labelled(row["query"], words, _slots(row), spans, implicit, "mined")
+
+
+def _of_words(words: list[str], slots: list[Slot], implicit: list[str] | None, origin: str) -> Labelled:
+    spans = [
+        (len(" ".join(words[:first])) + bool(first), len(" ".join(words[:last]))) for first, last, _ in slots
+    ]
+    return Labelled(" ".join(words), words, slots, spans, implicit, origin)
 
 
 def lookup_tables(run: FinishedRun) -> dict[str, list[str]]:
