@@ -157,10 +157,10 @@ class Speller:
         return readings
 
     def _splits(self, word: str) -> Iterator[tuple[str, str]]:
-        """A number keeps its digits and its unit, as in "18v"."""
+        """A number keeps its digits and its unit, as in "18v", and a word its last letter."""
         if sum(map(str.isalpha, word)) < SHORT_WORD:
             return
-        for at in range(1, len(word)):
+        for at in range(1, len(word) - word[-1].isalpha()):
             left, right = word[:at], word[at:]
             if (
                 self._words.get(left, 0) < 1

@@ -69,11 +69,11 @@ kinds:
     asks: ["what {noun} is {c} on", "which {noun} is {c} in", "what {noun} is {c} from", "which {noun} has {c}",
       "what {noun} is {c} part of", "{c} is on which {noun}", "what {noun} does {c} belong to",
       "which {noun} contains {c}", "what {noun} does {c} appear on", "the {noun} that {c} is from"]
-    states: ["on {}", "from {}", "in {}", "on the {noun} {}", "from the {noun} {}", "in the {} {noun}", "off {}",
+    states: ["on {}", "from {}", "in {}", "on the {noun} {}", "from the {noun} {}", "in the {} {noun}",
       "what {things} does the {noun} {} have"]
   class:
     asks: ["what {noun} is {c}", "what {noun} of {thing} is {c}", "what {noun} of {thing} is {c}", "which {noun} is {c} in",
-      "what {noun} does {c} belong to", "what {noun} does {c} fall under", "{c} is what {noun} of {thing}",
+      "what {noun} does {c} belong to", "{c} is what {noun} of {thing}",
       "what {noun} of {things} does {c} {make}", "how is {c} classified"]
     states: ["{}", "{}", "{}", "in the {} {noun}", "{} {noun}"]
   trait:
