@@ -10,6 +10,7 @@ from clickalign.cli import main
 from clickalign.export.rows import Labelled
 from clickalign.export.writers import write_dataset_card, write_jsonl
 from clickalign.formats.labelled import read_labelled
+from clickalign.model.example import LOOKALIKE, UNNAMED
 from clickalign.text.privacy import STAND_IN
 
 
@@ -24,7 +25,8 @@ def exported(demo_run, tmp_path):
 
 @pytest.fixture(scope="module")
 def examples(demo_run):
-    return pl.read_parquet(demo_run / "datasets/examples/*.parquet").to_dicts()
+    examples = pl.read_parquet(demo_run / "datasets/examples/*.parquet")
+    return examples.filter(~pl.col("origin").is_in([LOOKALIKE, UNNAMED])).to_dicts()
 
 
 def names_in(example):

@@ -116,7 +116,7 @@ def test_a_path_that_matches_nothing_is_named(run, tmp_path):
 
 
 def test_a_log_whose_urls_miss_the_graph_is_refused_and_recorded(run, out, tmp_path, tracking_uri):
-    (tmp_path / "log.csv").write_text("query,url\navatar cast,https://other.example/avatar\n")
+    (tmp_path / "log.csv").write_text("query,url,clicks\navatar cast,https://other.example/avatar,50\n")
     with pytest.raises(SystemExit, match=r"No URL in the click log reaches the graph.*other\.example/avatar"):
         run(out, f"clicks={tmp_path}/log.csv")
     assert latest_record(tracking_uri).info.status == "FAILED"

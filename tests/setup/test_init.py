@@ -48,7 +48,7 @@ def test_the_shop(init):
     assert kinds == dict.fromkeys(["audience", "brand", "category", "color", "material"], "name") | {
         "price": "number"
     }
-    assert "(86%) reach the catalog" in printed
+    assert "(87%) reach the catalog" in printed
 
 
 def test_variant_rows_are_one_product_whose_page_holds_its_handle(init, write, page_log):
