@@ -64,7 +64,7 @@ class Forecaster:
         likely = {
             self.center: [
                 {"value": documents.name(number), "entity": documents.entity(number), "score": score}
-                for number, score in self._best(self.center, forecast.ranked, forecast.clicked, rest)
+                for number, score in self.best_documents(forecast)
             ]
         }
         voted, clicked = self.votes(forecast.ranked), self.votes(forecast.clicked)
@@ -75,6 +75,10 @@ class Forecaster:
                     for number, score in self._best(relation, voted[relation], clicked[relation], rest)
                 ]
         return likely
+
+    def best_documents(self, forecast: Forecast) -> list[tuple[int, float]]:
+        """Each with the probability of its click."""
+        return self._best(self.center, forecast.ranked, forecast.clicked, 1 - sum(forecast.clicked.values()))
 
     def votes(self, shares: dict[int, float]) -> dict[str, dict[int, float]]:
         """By relation, each category with the summed shares of the documents that have it."""

@@ -11,6 +11,7 @@ from clickalign.model.link_index import LinkIndex, literal_target
 from clickalign.model.memo import Memo
 from clickalign.model.rules import Rules
 from clickalign.model.slips import misspelled_keys
+from clickalign.model.spelling import Speller
 from clickalign.model.years import periods
 from clickalign.text.keys import key_text
 from clickalign.text.speech import Speech
@@ -54,7 +55,9 @@ class Linker:
         speech: Speech,
         rules: Rules,
         cues: Cues | None = None,
+        speller: Speller | None = None,
     ) -> None:
+        self.speller = speller
         self.word_classes = cues.classes if cues else {}
         self.lexicon, self.index, self.articles, self.rules = lexicon, index, speech.articles, rules
         relations = domain.get("relations", {})
@@ -165,7 +168,8 @@ class Linker:
         weights: dict[Link, float] = {}
         fame = self.lexicon.arrays["weight"]
         is_proper = label == self.lexicon.relations[0] or label in self.kin
-        for edits, near in misspelled_keys(words, key, is_proper, self.lexicon, self.index):
+        well_spelled = self.speller is not None and all(map(self.speller.knows, words))
+        for edits, near in misspelled_keys(words, key, is_proper, well_spelled, self.lexicon, self.index):
             # A share compares values of one key only.
             meanings = self._in_role(self._meanings(near), label)
             meanings = [m._replace(share=fame.item(m.value) * PER_EDIT**edits) for m in meanings]

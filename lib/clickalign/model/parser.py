@@ -17,6 +17,7 @@ from clickalign.model.link_index import LinkIndex
 from clickalign.model.linker import Link, Linker, Scored
 from clickalign.model.manifest import ModelFolder
 from clickalign.model.overrides import Overrides, Tagged
+from clickalign.model.partial import by_telling_words
 from clickalign.model.reading import Parse, Reading
 from clickalign.model.relations import RelationDetector
 from clickalign.model.rules import Rules
@@ -62,7 +63,7 @@ class Parser:
     def linker(self) -> Linker:
         rules = Rules(self.lexicon, self.domain, self.fixes, self.compounds.words_of)
         cues = self.tagger.features.cues if self.tagger else None
-        return Linker(self.lexicon, self.links, self.domain, self.speech, rules, cues)
+        return Linker(self.lexicon, self.links, self.domain, self.speech, rules, cues, self.speller)
 
     @cached_property
     def compounds(self) -> Compounds:
@@ -109,15 +110,22 @@ class Parser:
         tagged = self.tag(words, query)
         detected = self.overrides.relations(words, *self.relations.detect(words, tagged))
         parse["explicit"], parse["implicit"] = map(_rounded, detected)
-        if slots := [slot for slot, _ in tagged]:
-            linked = self.linker.link(words, slots, query)
-            parse["slots"] = [_slot(query, offsets, *each) for each in zip(slots, linked, strict=True)]
+        slots = [slot for slot, _ in tagged]
+        linked = list(zip(slots, self.linker.link(words, slots, query), strict=True))
+        parse["slots"] = [_slot(query, offsets, *each) for each in linked]
         reading = Reading(parse, typed, words, offsets, slots, self.quantities.find(query, parse["slots"]))
         parse["quantities"] = [found.to_dict() for found in reading.quantities]
         if self.forecaster:
             bounding = {at for found in reading.quantities if found.bounded for at in reading.words_in(found)}
-            reading.forecast = self.forecaster.forecast(*self.sought(reading, bounding))
-            parse["likely"] = self.forecaster.likely(reading.forecast)
+            forecast = reading.forecast = self.forecaster.forecast(*self.sought(reading, bounding))
+            parse["likely"] = self.forecaster.likely(forecast)
+            for at, (slot, links) in enumerate(linked):
+                if slot.label == self.forecaster.center and tuple(words) not in self.linker.rules.pins:
+                    named = words[slot.first : slot.last]
+                    told = by_telling_words(named, links, forecast, self.forecaster, self.speech.stop_words)
+                    parse["slots"][at] = (
+                        parse["slots"][at] if told is links else _slot(query, offsets, slot, told)
+                    )
         return reading
 
     def sought(self, reading: Reading, without: Container[int]) -> tuple[list[str], Sequence[str]]:

@@ -49,6 +49,11 @@ class Ranker:
         number, bounds = self.terms.get(term), self.arrays["first_posting"]
         return slice(0, 0) if number is None else slice(bounds.item(number), bounds.item(number + 1))
 
+    def spread_of(self, term: str) -> float:
+        """The share of the documents that the term leads to."""
+        postings = self.postings(term)
+        return (postings.stop - postings.start) / len(self.arrays["prior"])
+
     def best(
         self, words: Sequence[str], most: int, allowed: Mask | None = None, depth: float = DEPTH
     ) -> Ranked:

@@ -16,7 +16,7 @@ _NUMBER_OR_SIGN = re.compile(r"\d[\d./]*|plus|minus|sharp")
 
 
 def misspelled_keys(
-    words: Sequence[str], key: str, is_proper: bool, lexicon: Lexicon, index: LinkIndex
+    words: Sequence[str], key: str, is_proper: bool, well_spelled: bool, lexicon: Lexicon, index: LinkIndex
 ) -> list[tuple[int, str]]:
     """Each with its edits, the nearest first.
 
@@ -25,7 +25,8 @@ def misspelled_keys(
     """
     is_lone = len(words) == 1
     confirmed = len(words) >= CONFIRMING_WORDS or (is_proper and not is_lone)
-    is_real = not confirmed and all(word in lexicon.ordinary or word in lexicon.words for word in words)
+    known = well_spelled or all(word in lexicon.ordinary or word in lexicon.words for word in words)
+    is_real = known and not confirmed
     if len(key) < (SHORTEST_INFLECTED if is_real else SHORTEST_MISSPELLING) or (
         is_lone and not key.isalpha()
     ):

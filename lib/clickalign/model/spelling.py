@@ -180,7 +180,9 @@ class Speller:
         total, before = 0.0, words[0]
         for word in filter(None, words[1:]):
             unseen = UNSEEN_SHORT if len(word) <= SHORT_WORD else UNSEEN
-            follows = self._pair(before, word) / max(self._words.get(before, 0), 1)
+            # Pairs are counted by their stems, so a form that the catalog and the log lack has only a part of them.
+            pairs = self._pair(before, word) * min(self._words.get(word, 1), 1)
+            follows = min(pairs / max(self._words.get(before, 0), 1), 1)
             total += log(
                 PAIR_WEIGHT * follows + (1 - PAIR_WEIGHT) * self._words.get(word, unseen) / self._total
             )

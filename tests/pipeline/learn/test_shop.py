@@ -9,6 +9,7 @@ import pytest
 
 from clickalign import Parser
 from clickalign.cli import main
+from clickalign.model.partial import by_telling_words
 from clickalign.model.ranker import scaled_terms
 
 
@@ -65,6 +66,16 @@ def test_the_ranker_gives_the_best_of_a_plain_sum(parser, query):
             scores[document] += scale * impact
     best = ranker.best(query.split(), 5, depth=np.inf)
     assert [scores[document] for document, _ in best] == pytest.approx(sorted(scores)[:-6:-1], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [("peak nova", ["Nova Peak"]), ("the peak of nova", ["Nova Peak"]), ("nova peak zebra", [])],
+)
+def test_a_part_of_a_name_links_to_the_likely_result_that_has_its_words(parser, words, expected):
+    forecast = parser.forecaster.forecast(["nova", "peak"], ["nova", "peak"])
+    links = by_telling_words(words.split(), [], forecast, parser.forecaster, parser.speech.stop_words)
+    assert [link.value for link, _ in links] == expected
 
 
 def test_fixes_overrule_what_was_learned(shop_run, tmp_path):

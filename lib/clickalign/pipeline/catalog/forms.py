@@ -18,6 +18,8 @@ SERIES = 3
 CATEGORY = 3
 # All of a relation's values are categories if this many central entities have each, on average.
 CATEGORY_MEAN = 2
+# A part that this share of the central names have, such as a platform after a dash, names none of them.
+LABEL_SHARE = 0.05
 
 
 class Name(NamedTuple):
@@ -35,6 +37,10 @@ class Shortener:
         self.speech, self.center, self.dates = speech, center, dates
         self.endings = Counter((name.relation, name.text.rpartition(" ")[2]) for name in names)
         self.series = Counter(s for name in names if name.relation == center for s in self._starts(name.text))
+        titles = [name for name in names if name.relation == center]
+        shared = Counter(part for name in titles for part in _parts(name))
+        most = max(COMMON_ENDING, LABEL_SHARE * len(titles))
+        self.labels = {part for part, count in shared.items() if count > most}
 
     def forms(self, name: Name) -> Iterator[tuple[str, Form]]:
         words = name.text.split()
@@ -44,7 +50,7 @@ class Shortener:
             if len(words) > 1 and len(words[-1]) > 3:
                 yield words[-1], Form.SURNAME
         elif name.relation == self.center:
-            parts = {normalise(part) for part in _SUBTITLE.split(name.spelling)}
+            parts = _parts(name) - self.labels
             parts |= {start for start in self._starts(name.text) if self.series[start] >= SERIES}
             yield from ((part, Form.PART) for part in sorted(parts - {name.text}) if len(part) > 3)
         elif (
@@ -95,3 +101,7 @@ class Inflector:
 def without_article(text: str, speech: Speech) -> str | None:
     first, _, rest = text.partition(" ")
     return rest if rest and first in speech.articles else None
+
+
+def _parts(name: Name) -> set[str]:
+    return {normalise(part) for part in _SUBTITLE.split(name.spelling)}
