@@ -17,6 +17,8 @@ SATURATION, LENGTH_SHARE = 1.2, 0.75
 NECESSITY, NECESSITY_QUERIES = 0.75, 2
 CLICK_TRUST = 0.3
 EXPANSIONS, MIN_EXPANSION_SHARE, MIN_EXPANSION_LIFT, MIN_EXPANSION_QUERIES = 5, 0.3, 4, 1.5
+# Expansions, the best evidenced first, add at most this many postings for each of the catalog's own.
+EXPANSION_POSTINGS = 3
 # A word that stands beside another in this share of its queries goes with it, and does not replace it.
 COLLOCATION = 0.3
 
@@ -95,7 +97,10 @@ class Signals:
             fit &= ~self.is_pair[others]
             best = sorted(zip(share[fit].round(6).tolist(), others[fit].tolist(), strict=True), reverse=True)
             cells += [(s, term, other) for s, other in best if not self._collocate(term, other)][:EXPANSIONS]
-        values, rows, columns = np.array(cells).reshape(-1, 3).T
+        cells.sort(key=lambda cell: (-cell[0] * lacking[cell[1]], cell))
+        holding = np.bincount(self.has.indices, minlength=len(self.terms))
+        room = np.cumsum([holding[other] for _, _, other in cells]) <= EXPANSION_POSTINGS * self.has.nnz
+        values, rows, columns = np.array(cells).reshape(-1, 3)[room].T
         return sparse.csr_array((values, (rows.astype(int), columns.astype(int))), shares.shape)
 
     def _collocate(self, term: int, other: int) -> bool:
