@@ -1,6 +1,6 @@
 """The trained model, as users call it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -128,13 +128,18 @@ class Parser:
                     )
         return reading
 
-    def sought(self, reading: Reading, without: Container[int]) -> tuple[list[str], Sequence[str]]:
+    def sought(self, reading: Reading, without: set[int]) -> tuple[list[str], Sequence[str]]:
         """The words that say what is looked for, and the logged query whose clicks count for it.
 
         Aliases, pins and words never to match overrule what the clicks taught of the same words.
         """
         rules, words = self.linker.rules, reading.words
-        pinned = tuple(words) in rules.pins
+        pinned, center = tuple(words) in rules.pins, self.domain["center"]["name"]
+        if any(slot.label == center for slot in reading.slots):
+            # The small words of a question about a named thing are no part of what is looked for.
+            named = {at for first, last, _ in reading.slots for at in range(first, last)}
+            small = {at for at, word in enumerate(words) if word in self.speech.stop_words}
+            without = without | (small - named)
         if not pinned and rules.words.isdisjoint(words):
             return [word for at, word in enumerate(words) if at not in without], reading.typed
         meant = [[] if rules.phrases.get(word) == [] else [word] for word in words]

@@ -50,6 +50,7 @@ def test_likely_predicts_what_the_query_does_not_name(shop_run, parser):
     likely = parser.parse("nova peak")["likely"]
     assert likely["product"][0]["entity"] == product["sku"] and likely["product"][0]["score"] > 0.7
     assert likely["brand"][0]["value"] == product["brand"]
+    assert parser.parse("how much is the nova peak")["likely"] == likely
     assert parser.parse("merino")["likely"]["category"][0]["value"] == "Socks"
     assert parser.parse("weather tomorrow")["likely"]["product"][0]["score"] < 0.5
 

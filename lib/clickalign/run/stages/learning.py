@@ -1,6 +1,7 @@
 """The stage that learns what only the clicks know: spellings, synonyms, names and likely results."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cache, cached_property
 
 import polars as pl
@@ -9,6 +10,8 @@ from pyspark.sql import functions as F
 
 from clickalign.model.files import dump_json
 from clickalign.model.likely import Forecaster
+from clickalign.model.parser import Parser
+from clickalign.model.ranker import Ranker
 from clickalign.model.spelling import Speller, mended
 from clickalign.pipeline.catalog.entities import most_popular
 from clickalign.pipeline.learn import documents, names, phrases, words
@@ -65,6 +68,14 @@ def learn(work: Work) -> None:
     work.save_sample("learned", learned.to_arrow())
     work.save_sample("learned_names", learned_gazetteer(named, learner.gazetteer).to_arrow())
     work.counts["learned"] = dict(Counter(learned["kind"]))
+
+
+def twin_of(parser: Parser, work: Work) -> Parser:
+    """The parser with the ranker that has not seen the held-out queries."""
+    if parser.forecaster is None:
+        return parser
+    ranker = Ranker.from_files(work.read, TWIN, work.config.language.code)
+    return replace(parser, forecaster=replace(parser.forecaster, ranker=ranker))
 
 
 def document_properties(work: Work) -> pl.DataFrame:

@@ -7,7 +7,7 @@ from pyspark.sql import Column
 from pyspark.sql import functions as F
 
 from clickalign.formats.labelled import read_labelled
-from clickalign.inspect.evaluate.clicks import clicked_query, first_likely, score_clicks, score_likely
+from clickalign.inspect.evaluate.clicks import clicked_query, score_clicks
 from clickalign.inspect.evaluate.comparison import dictionary_scores, score, summary
 from clickalign.inspect.evaluate.dictionary import dictionary_parse
 from clickalign.inspect.evaluate.labelled import as_parse
@@ -19,8 +19,9 @@ from clickalign.pipeline.label.labeller import NO_ENTITY
 from clickalign.pipeline.samples import held_out_clicks, traffic_sample
 from clickalign.pipeline.spark.batches import collect_rows, sample
 from clickalign.pipeline.train.off_domain import is_on_another_subject
+from clickalign.run.stages.learning import twin_of
 from clickalign.run.work import Work
-from clickalign.text.tokens import normalise, words_of
+from clickalign.text.tokens import words_of
 
 # A share of this many queries is known to within two points.
 SAMPLE_SIZE = 3_000
@@ -55,13 +56,9 @@ def evaluate(work: Work) -> None:
     metrics: dict[str, Any] = {"sets": {}, "split": work.find("split.json").read_json()["by"]}
 
     if gold := drawn["held_out"]:
-        measures = score_clicks(gold, [parse(query["query"]) for query in gold], parser)
-        plain = dictionary_scores(gold, parser)
-        if parser.forecaster:
-            del measures["likely_right"], plain["likely_right"]
-            for side, scored in zip((measures, plain), _twins_likely(work, gold, parser), strict=False):
-                side["likely_right"] = scored
-        metrics["held_out"] = summary(len(gold), measures, plain)
+        twin = twin_of(parser, work)
+        measures = score_clicks(gold, [twin.parse(query["query"]) for query in gold], twin)
+        metrics["held_out"] = summary(len(gold), measures, dictionary_scores(gold, parser))
 
     if parser.forecaster and (search := work.find("held_out.json").read_json()["search"])["queries"]:
         metrics["search"] = search
@@ -98,12 +95,3 @@ def evaluate(work: Work) -> None:
             "percent_with_implicit": 100 * answered / len(unreached),
         }
     (work.folder / METRICS).write_json(metrics)
-
-
-def _twins_likely(work: Work, gold: list[Parse], parser: Parser) -> list[dict[str, Any]]:
-    """The scores of the twin that has not seen these clicks, and of a dictionary, on the queries that it answered."""
-    answers = {row["text"]: row["entity"] for row in work.find("held_out_likely").read_table().to_pylist()}
-    asked = [query for query in gold if normalise(query["query"]) in answers]
-    twin = [answers[normalise(query["query"])] for query in asked]
-    plain = [first_likely(dictionary_parse(query["query"], parser), parser) for query in asked]
-    return [score_likely(asked, firsts, parser) for firsts in (twin, plain) if asked]

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import polars as pl
 
-from clickalign.model.ranker import Ranker
 from clickalign.model.search_facts import SearchFacts
 from clickalign.pipeline.learn.searching import dependable_relations, search_weights
-from clickalign.run.stages.learning import TWIN, document_properties
+from clickalign.run.stages.learning import TWIN, document_properties, twin_of
 from clickalign.run.stages.lexicon import best_known_names
 from clickalign.run.stages.packaging import trained_parser
 from clickalign.run.work import Work
@@ -22,8 +21,8 @@ USUALLY_NEGATED = 0.1
 
 
 def search(work: Work) -> None:
-    """Also writes `held_out.json` and `held_out_likely`, from a twin that has not seen the held-out queries."""
-    questions, domain = work.config.language.questions, work.domain
+    """Also writes `held_out.json`, from a twin that has not seen the held-out queries."""
+    questions = work.config.language.questions
     negations = sorted(set(map(normalise, questions.negations)))
     facts = SearchFacts(
         negations=negations,
@@ -38,8 +37,7 @@ def search(work: Work) -> None:
         return
     notes, language = json.loads(work.read(f"{TWIN}/notes.json")), work.config.language.code
     facts, documents = replace(facts, synonyms=notes["synonyms"]), parser.forecaster.documents
-    twin = replace(parser.forecaster, ranker=Ranker.from_files(work.read, TWIN, language))
-    rewriter = Rewriter(replace(parser, forecaster=twin, search=facts))
+    rewriter = Rewriter(replace(twin_of(parser, work), search=facts))
     texts = [text for text, _, _ in notes["queries"]]
     clicks = [
         {int(document): share for document, share in clicked.items()} for _, _, clicked in notes["queries"]
@@ -56,9 +54,6 @@ def search(work: Work) -> None:
         "ranking": notes["weights"],
     }
     (work.folder / "held_out.json").write_json(figures)
-    first = [reading.parse["likely"][domain.center.name][0]["entity"] for reading in readings]
-    table = pl.DataFrame({"text": texts, "entity": first}, {"text": pl.String, "entity": pl.String})
-    work.save_sample("held_out_likely", table.to_arrow())
 
 
 def _negated_in_names(names: pl.Series, negations: set[str]) -> list[str]:
