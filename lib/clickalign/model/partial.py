@@ -26,9 +26,9 @@ def by_telling_words(
     documents, ranker = forecaster.documents, forecaster.ranker
     stems = terms_of([word for word in words if word not in stop_words], ranker.language)[0]
     telling = {stem for stem in stems if ranker.spread_of(stem) <= TELLS_NOTHING}
-    if stems and not telling:
-        return []
-    for document, score in forecaster.best_documents(forecast) if telling else ():
+    if not telling:
+        return [] if stems else links
+    for document, score in forecaster.best_documents(forecast):
         name, entity = documents.name(document), documents.entity(document)
         if score >= LIKELY_ENOUGH and telling.issubset(terms_of(words_of(name), ranker.language)[0]):
             others = [

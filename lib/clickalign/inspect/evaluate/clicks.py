@@ -29,26 +29,25 @@ def score_clicks(gold: Sequence[Parse], parses: Sequence[Parse], parser: Parser)
         for parse in parses
     ]
     right = [_agree(query, targets, parser) for query, targets in zip(gold, links, strict=True)]
+    likely = [
+        _agree(query, _first_likely(parse, parser), parser) for query, parse in zip(gold, parses, strict=True)
+    ]
     return {
         "links_right": measured(list(map(share, right))),
         "links_wrong": measured(
             [share(bool(targets) and not agree) for targets, agree in zip(links, right, strict=True)]
         ),
-        "likely_right": score_likely(gold, [first_likely(parse, parser) for parse in parses], parser),
+        "likely_right": measured(list(map(share, likely))),
         **Understanding(parser).measures(parses, [1] * len(parses)),
     }
 
 
-def score_likely(gold: Sequence[Parse], firsts: Sequence[str | None], parser: Parser) -> dict[str, Any]:
-    pairs = zip(gold, firsts, strict=True)
-    return measured([share(_agree(query, [first] if first else [], parser)) for query, first in pairs])
-
-
-def first_likely(parse: Parse, parser: Parser) -> str | None:
+def _first_likely(parse: Parse, parser: Parser) -> list[str]:
     """Where the parse predicts none, the central entity that it links."""
     center = parser.domain["center"]["name"]
     linked = [slot for slot in parse["slots"] if slot["slot"] == center]
-    return next((each["entity"] for each in [*parse.get("likely", {}).get(center, ()), *linked]), None)
+    first = [*parse.get("likely", {}).get(center, ()), *linked][:1]
+    return [each["entity"] for each in first if each["entity"]]
 
 
 def _agree(gold: Parse, targets: Sequence[str], parser: Parser) -> bool:
