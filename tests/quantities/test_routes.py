@@ -14,7 +14,9 @@ def test_the_clicks_give_a_unit_its_relation(spark, finder_of):
     properties = spark.createDataFrame(
         rows, "center string, relation string, entity string, name string, weight int"
     )
-    routed = with_routes(finder, clicks.select("text", "query"), clicks.drop("query"), properties, values)
+    routed = with_routes(
+        finder, clicks.selectExpr("text", "query", "true as leads"), clicks.drop("query"), properties, values
+    )
 
     assert routed.facts.routes == {"inch": "screen"}
     (quantity,) = routed.find("tv over 127 cm")

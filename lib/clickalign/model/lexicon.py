@@ -3,18 +3,17 @@
 import json
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import accumulate
 from typing import NamedTuple
 
 import marisa_trie
 import numpy as np
 
 from clickalign.model.files import Arrays, Files, Read, dump_arrays, dump_json, load_arrays
-from clickalign.model.memo import Memo
 from clickalign.text.keys import NUMBER_BREAK, key_pieces, key_text
 from clickalign.text.tokens import words_of
 
 LONGEST_KEY = 120
-CACHED_STARTS = 50_000
 SENSES_PER_KEY = 3
 LINK_BOUNDS = (0.03, 0.1, 0.3, 0.6)
 
@@ -61,7 +60,6 @@ class KeyFinder:
 
     def __init__(self, keys: marisa_trie.Trie, numbers: dict[str, str]) -> None:
         self.keys, self.numbers = keys, numbers
-        self._starts = Memo(self._start, CACHED_STARTS)
 
     def key_of(self, words: Sequence[str]) -> int | None:
         return self.keys.get(key_text(words, self.numbers))
@@ -69,24 +67,18 @@ class KeyFinder:
     def mentions(self, words: Sequence[str]) -> list[Mention]:
         """Every run of words that spells a key, overlapping or not."""
         pieces = key_pieces(words, self.numbers)
-        found, starts, size = [], self._starts, len(pieces)
-        for first in range(size):
-            text = ""
-            for last in range(first + 1, size + 1):
-                text = text + pieces[last - 1] if text else pieces[last - 1].lstrip(NUMBER_BREAK)
-                if (key := starts[text]) is None:
-                    break
-                # A spoken number can leave a word with no piece, which goes with the words before it.
-                if key >= 0 and (last == size or pieces[last]):
+        starts, joined, found = [0, *accumulate(map(len, pieces))], "".join(pieces), []
+        # A spoken number can leave a word with no piece, which goes with the words before it.
+        words_up_to, prefixes = (
+            {end: last for last, end in enumerate(starts)},
+            self.keys.iter_prefixes_with_ids,
+        )
+        for first, start in enumerate(starts[:-1]):
+            start += joined.startswith(NUMBER_BREAK, start)
+            for text, key in prefixes(joined[start : start + LONGEST_KEY]):
+                if text and (last := words_up_to.get(start + len(text))):
                     found.append(Mention(first, last, key))
         return found
-
-    def _start(self, text: str) -> int | None:
-        """The text's key, -1 if it only begins one, and None if not even that."""
-        if len(text) > LONGEST_KEY:
-            return None
-        first = next(self.keys.iteritems(text), None)
-        return None if first is None else first[1] if first[0] == text else -1
 
 
 class Lexicon(KeyFinder):

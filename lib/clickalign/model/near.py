@@ -1,7 +1,6 @@
 """The known words that a word may misspell. Every kind of fuzzy matching starts here."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
 
@@ -16,7 +15,7 @@ MOST_COMPARED = 250
 class NearWords:
     """A slip leaves a word's first or last letters whole, so only words that share those are compared."""
 
-    def __init__(self, words: Iterable[str]) -> None:
+    def __init__(self, words: list[str]) -> None:
         self._words = words
 
     @cached_property
@@ -33,6 +32,11 @@ class NearWords:
         >>> NearWords(["plaster", "planter", "faucet"]).within("palster", 2)
         [(1, 'plaster'), (2, 'planter')]
         """
+        if len(self._words) <= MOST_COMPARED:
+            found = near_among(word, self._words, most_edits)
+            return (
+                sorted(near for near in found if {*_anchors(word)} & {*_anchors(near[1])}) if found else found
+            )
         pools = [self._by_anchor.get(anchor, []) for anchor in _anchors(word)]
         return sorted({near for pool in pools for near in near_among(word, pool, most_edits)})
 
@@ -50,7 +54,7 @@ def near_among(word: str, pool: list[str], most_edits: int) -> list[tuple[int, s
     if not pool:
         return []
     near = process.extract(word, pool, scorer=OSA.distance, score_cutoff=most_edits, limit=None)
-    return [(int(edits), known) for known, edits, _ in near if edits]
+    return [(int(edits), known) for known, edits, _ in near if edits] if near else []
 
 
 def _starting_alike(keys: marisa_trie.Trie, key: str) -> list[str]:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from clickalign.model.files import Files, Read, dump_arrays, dump_json, load_arrays
+from clickalign.model.meanings import numbers_in, trie_of
 from clickalign.model.memo import Memo
 from clickalign.model.near import NearWords
 from clickalign.text.stems import stem
@@ -71,9 +72,8 @@ class Speller:
     def of(
         counts: Mapping[str, float], learned: dict[str, str], language: str, stop_words: Collection[str]
     ) -> "Speller":
-        terms = marisa_trie.Trie(counts)
-        numbered = np.zeros(len(terms), dtype=np.float32)
-        numbered[[terms[term] for term in counts]] = list(counts.values())
+        terms, numbered = trie_of(counts), np.zeros(len(counts), dtype=np.float32)
+        numbered[numbers_in(terms, list(counts))] = list(counts.values())
         return Speller(terms, numbered, learned, language, stop_words)
 
     @property

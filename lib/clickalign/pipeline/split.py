@@ -12,5 +12,5 @@ def drawn_for_holding_out(share: float, seed: int) -> Column:
 
     Rewordings in word order or ending fall on the same side, since one would give the other away.
     """
-    stems = F.array_sort(F.transform(F.split("text", " "), lambda word: F.substring(word, 1, _STEM_LETTERS)))
+    stems = F.sort_array(F.regexp_extract_all("text", F.lit(f"([^ ]{{1,{_STEM_LETTERS}}})[^ ]*"), 1))
     return F.pmod(F.xxhash64(stems, F.lit(seed)), F.lit(_DRAWS)) < share * _DRAWS

@@ -16,6 +16,7 @@ _WORD_FORM = r"""
   | & | \++(?![{letter}+])
 """
 _ASCII_WORD = re.compile(_WORD_FORM.format(first="a-z0-9", letter="a-z0-9"), re.VERBOSE)
+_PLAIN_WORD = re.compile("[^ ]+")
 _SPACED = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
 _WORD = regex.compile(
     rf"{_UNSPACED}\p{{M}}* |" + _WORD_FORM.format(first=_SPACED, letter=_SPACED + r"\p{M}"),
@@ -47,7 +48,8 @@ def words_of(text: str) -> list[str]:
 def offsets_of(text: str) -> list[tuple[int, int]]:
     """Where each of `words_of(text)` starts and ends in `text`."""
     if text.isascii():
-        return [match.span() for match in _ASCII_WORD.finditer(text.lower())]
+        is_plain = text.replace(" ", "").isalnum()
+        return [match.span() for match in (_PLAIN_WORD if is_plain else _ASCII_WORD).finditer(text.lower())]
     places = origins(text)
     return [(places[match.start()][0], places[match.end() - 1][1]) for match in _WORD.finditer(folded(text))]
 

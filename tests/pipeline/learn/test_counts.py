@@ -53,12 +53,15 @@ def test_a_name_is_what_stands_for_a_value_and_not_what_stands_beside_it(spark):
     )
     pairs = pairs_of(spark, rows)
     log = pairs.groupBy("text").agg(F.sum("clicks").alias("query_clicks"), F.lit(True).alias("leads"))
+    chooser = NameChooser({"dimmabl", *colors}, PLAIN, "product", "en")
+    values = values.withColumn("stems", F.col("text"))
     usage, clicked = phrases.phrase_usage(log, F.lit(False)), phrases.phrase_clicks(pairs)
-    candidates = names.candidate_names(clicked, usage, values, values.select("text"), "product")
+    nameless = names.nameless_phrases(usage, values.select("text"), chooser.needed_stems)
+    candidates = names.candidate_names(clicked, nameless, values, "product")
     confirmed = [
         names.Name(*row) for row in names.confirmed_names(pairs, candidates, values, PLAIN).collect()
     ]
 
-    in_titles = {"dimmable", *colors}
-    chosen = NameChooser(lambda word: float(word in in_titles), PLAIN, "product", "en").choose(confirmed)
+    assert "dimmable" not in {name.phrase for name in confirmed if name.relation == "type"}
+    chosen = chooser.choose(confirmed)
     assert {name.phrase: name.name for name in chosen} == {"settee": "Sofa", "vl2": "Vega Light 2"}

@@ -7,6 +7,8 @@ values are joined by 64-bit hashes, which Spark sorts and shuffles several times
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
+from clickalign.pipeline.spark.batches import in_groups
+
 # A longer name is a description, as a shop's titles are. A query with one of its words names no half of it.
 LONGEST_HALF_MATCHED = 6
 
@@ -28,10 +30,10 @@ def list_readers(entities: DataFrame, properties: DataFrame, most: int) -> DataF
     links = properties.where(F.col("entity").isNotNull()).select(
         hashed("entity"), hashed("center"), "relation", "weight"
     )
-    reaching = links.join(entities.select(hashed("entity")), "entity_id", "left_semi").repartition(
-        "entity_id"
+    reaching = links.join(entities.select(hashed("entity")), "entity_id", "left_semi")
+    reach = in_groups(reaching, "entity_id", "center_id", "weight").agg(
+        F.collect_set("relation").alias("roles")
     )
-    reach = reaching.groupBy("entity_id", "center_id", "weight").agg(F.collect_set("relation").alias("roles"))
     own_first = Window.partitionBy("entity_id").orderBy(
         F.col("center_id") != F.col("entity_id"), F.desc("weight"), "center_id"
     )

@@ -5,7 +5,7 @@ from pyspark.sql import functions as F
 
 from clickalign.config.domain import Domain
 from clickalign.pipeline.catalog.paths import follow
-from clickalign.pipeline.spark.batches import quick_key, with_text
+from clickalign.pipeline.spark.batches import heaviest, quick_key, with_text
 from clickalign.text.urls import canonical_url
 
 _MULTIPLES = {"k": 10**3, "m": 10**6, "b": 10**9}
@@ -27,7 +27,7 @@ def build_entities(triples: DataFrame, domain: Domain, thousands: str = ",") -> 
         .agg(
             F.min(F.when(of("name").isNotNull(), F.struct("label", "end")))["end"].alias("name"),
             *[
-                F.array_sort(F.collect_set(of(label))).alias(f"{label}s")
+                F.sort_array(F.collect_set(of(label))).alias(f"{label}s")
                 for label in ("name", "type", "url", "code")
             ],
             F.max(_number(of("popularity"), thousands)).alias("popularity"),
@@ -85,13 +85,8 @@ def build_properties(triples: DataFrame, entities: DataFrame, domain: Domain) ->
 
 
 def most_popular(properties: DataFrame, most: int) -> DataFrame:
-    """About `most` rows: the whole lists of the most popular central entities. Nothing large is sorted."""
-    for weight, count in sorted(properties.groupBy("weight").count().collect(), reverse=True):
-        if count > most:
-            drawn = F.pmod(F.xxhash64("center"), F.lit(count)) < most
-            return properties.where((F.col("weight") > weight) | ((F.col("weight") == weight) & drawn))
-        most -= count
-    return properties
+    """About `most` rows: the whole lists of the most popular central entities."""
+    return heaviest(properties, F.col("weight"), most, "center")
 
 
 def build_urls(entities: DataFrame) -> DataFrame:

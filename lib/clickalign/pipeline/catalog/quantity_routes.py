@@ -3,11 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from clickalign.model.memo import Memo
 from clickalign.quantities.finder import Quantity, QuantityFinder
 from clickalign.quantities.values import number_of
 
@@ -31,7 +33,7 @@ def with_routes(
         relation: sorted(n for text in texts if (n := number_of(text, relation, finder)) is not None)
         for relation, texts in values.items()
     }
-    typed = log.where(F.col("query").rlike(r"\d")).groupBy("text").agg(F.min("query").alias("query"))
+    typed = log.where(F.col("leads") & F.col("query").rlike(r"\d")).select("text", "query")
     numbers = properties.where(F.col("relation").isin(list(values))).withColumnRenamed("entity", "linked")
     clicked = typed.join(mined, "text", "inner").join(
         numbers.drop("weight"), F.col("entity") == F.col("center")
@@ -39,8 +41,12 @@ def with_routes(
 
     def evidence(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
-            if rows := [found for row in batch.to_pylist() for found in _evidence(row, finder, spread)]:
-                yield pa.RecordBatch.from_pylist(rows)
+            stated = Memo(partial(_telling_quantities, finder), len(batch))
+            rows = (row for row in batch.to_pylist() if stated[row["query"]])
+            if found := [
+                each for row in rows for each in _evidence(row, stated[row["query"]], finder, spread)
+            ]:
+                yield pa.RecordBatch.from_pylist(found)
 
     sums = [F.sum(F.col("weight") * F.col(name)).alias(name) for name in ("fits", "chance")]
     agreement = F.try_divide(F.col("fits") - F.col("chance"), F.col("weight") - F.col("chance"))
@@ -59,16 +65,23 @@ def with_routes(
     return QuantityFinder(finder.domain, finder.speech, facts)
 
 
+def _telling_quantities(finder: QuantityFinder, query: str) -> list[Quantity]:
+    return [
+        each
+        for each in finder.find(query)
+        if each.reading.kind != "sides" and (each.reading.unit or each.bounded)
+    ]
+
+
 def _evidence(
-    row: dict[str, str], finder: QuantityFinder, spread: Mapping[str, list[float]]
+    row: dict[str, str], quantities: list[Quantity], finder: QuantityFinder, spread: Mapping[str, list[float]]
 ) -> Iterator[dict[str, object]]:
     relation, values = row["relation"], spread[row["relation"]]
     if (value := number_of(row["name"], relation, finder)) is None or not values:
         return
-    for quantity in finder.find(row["query"]):
+    for quantity in quantities:
         unit = quantity.reading.unit
-        comparable = finder.scales.takes(relation, unit) or not finder.scales.units[relation]
-        if comparable and quantity.reading.kind != "sides" and (unit or quantity.bounded):
+        if finder.scales.takes(relation, unit) or not finder.scales.units[relation]:
             low, high = _limits(quantity, relation, finder)
             chance = (bisect_right(values, high) - bisect_left(values, low)) / len(values)
             yield {

@@ -50,7 +50,7 @@ def clicked_pages(rows: DataFrame, listed: DataFrame) -> DataFrame:
     named = found.withColumn("url", F.coalesce("url", "path")).where(F.col("url").isNotNull())
     order = Window.partitionBy("page").orderBy(F.col("entity").isNull(), "rank", "stands_in")
     closest = named.withColumn("place", F.rank().over(order)).where("place = 1")
-    return closest.groupBy("page", "url").agg(F.array_sort(F.collect_set("entity")).alias("entities"))
+    return closest.groupBy("page", "url").agg(F.sort_array(F.collect_set("entity")).alias("entities"))
 
 
 def with_urls(rows: DataFrame, clicked: DataFrame) -> DataFrame:

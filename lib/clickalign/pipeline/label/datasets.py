@@ -26,7 +26,7 @@ def explicit_set(
     usable = queries.where(F.col("not_in_explicit").isNull()).select(
         "query",
         "text",
-        F.array_sort(F.array_distinct("slots.slot")).alias("relations"),
+        F.sort_array(F.array_distinct("slots.slot")).alias("relations"),
         "slots",
         *_PROVENANCE,
         (F.col("weight") * _style_weight(settings)).alias("weight"),

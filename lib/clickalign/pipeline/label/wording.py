@@ -3,14 +3,13 @@
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from clickalign.pipeline.align.matches import is_matched
 from clickalign.text.speech import Speech
 
 SHORTEST_SENTENCE = 4
 
 
 def with_wording(queries: DataFrame, speech: Speech) -> DataFrame:
-    """Adds the `words`, those `outside` every match, and whether the query is `natural` and `grammatical`.
+    """Adds the `words`, and whether the query is `natural` and `grammatical`.
 
     A whole sentence opens as a question or a request does, and has a verb outside its slots.
     """
@@ -19,11 +18,10 @@ def with_wording(queries: DataFrame, speech: Speech) -> DataFrame:
         return F.exists("outside", lambda word: word.isin(sorted(wanted)))
 
     opening = F.col("words")[0]
-    opened = opening.isin(sorted(speech.openers)) & ~is_matched(F.lit(0))
+    opened = opening.isin(sorted(speech.openers)) & ~F.array_contains("matches.first", 0)
     verb = opening.isin(sorted(speech.cues)) | outside_has(speech.verbs)
     return (
         queries.withColumn("words", F.split("text", " "))
-        .withColumn("outside", F.filter("words", lambda _, position: ~is_matched(position)))
         .withColumn("natural", outside_has(speech.stop_words | speech.cues))
         .withColumn("grammatical", F.col("natural") & opened & verb & (F.size("words") >= SHORTEST_SENTENCE))
     )

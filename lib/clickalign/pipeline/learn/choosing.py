@@ -1,7 +1,7 @@
 """Of the phrases whose clicks concentrate on a value, those that are its names."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
@@ -22,14 +22,17 @@ BOUND_WORD = 0.7
 
 @dataclass(frozen=True)
 class NameChooser:
-    presence: Callable[[str], float]
-    """The share of a word's clicks that went to entities with that word in their own text."""
+    describing: Container[str]
+    """The stems that `DESCRIBING` of their clicked entities have in their own text."""
     plain_words: Collection[str]
     center: str
     language: str
 
     def choose(self, confirmed: Sequence[Name]) -> list[Name]:
-        """One value for each phrase, and only phrases in which every word plays a part."""
+        """One value for each phrase, and only phrases in which every word plays a part.
+
+        The phrases are among those that have `needed_stems`.
+        """
         inflections = {
             name.phrase for name in confirmed if self._stems(name.phrase) == self._stems(name.text)
         }
@@ -48,6 +51,16 @@ class NameChooser:
         }
         return sorted(name for name in kept if name.phrase not in bound)
 
+    def needed_stems(self, phrase: str) -> list[str] | None:
+        """What a value's own name must have, if the phrase is to name it. None if it can name nothing."""
+        words = phrase.split(" ")
+        if words[0] in self.plain_words or words[-1] in self.plain_words or not any(map(str.isalpha, phrase)):
+            return None
+        return [stem for word in words if self._describes(word) for stem in self._stems(word)]
+
+    def _describes(self, word: str) -> bool:
+        return all(stem in self.describing for stem in self._stems(word))
+
     def _stems(self, text: str) -> list[str]:
         return terms_of(text.split(" "), self.language)[0]
 
@@ -62,18 +75,12 @@ class NameChooser:
         return foreign
 
     def _is_credible(self, name: Name, of_one_entity: bool) -> bool:
-        words, foreign = name.phrase.split(" "), self._foreign_words(name)
-        if (
-            words[0] in self.plain_words
-            or words[-1] in self.plain_words
-            or not any(map(str.isalpha, name.phrase))
-        ):
-            return False
+        foreign = self._foreign_words(name)
         # A query's many clicks on one entity say much of the entity, and count once for its categories.
         trials = name.evidence if name.relation == self.center else name.queries
         if foreign and not is_beyond_chance(trials, name.share, name.chance):
             return False
-        if any(self.presence(word) >= DESCRIBING for word in foreign):
+        if any(map(self._describes, foreign)):
             return False
         if name.relation == self.center:
             return True

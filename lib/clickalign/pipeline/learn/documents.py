@@ -18,10 +18,13 @@ DOCUMENTS_PER_CATEGORY, CATEGORIES_PER_DOCUMENT = 4, 5
 
 
 class Texts(NamedTuple):
-    """Rows of (document, term), with repeats: of each document's name, and of all its names and values."""
+    """The matrices are document by term."""
 
-    name: pl.DataFrame
-    whole: pl.DataFrame
+    terms: pl.Series
+    in_name: sparse.csr_array
+    """How often the document's name has the term."""
+    has: sparse.csr_array
+    """Whether any of its names and values has it."""
 
 
 def numbered(properties: pl.DataFrame) -> pl.DataFrame:
@@ -79,13 +82,25 @@ def with_long_names(gazetteer: pl.DataFrame, properties: pl.DataFrame, center: s
 
 def document_texts(properties: pl.DataFrame, names: pl.DataFrame, center: str, language: str) -> Texts:
     """Pairs of words are taken from the central entities' names alone."""
-    names = names.with_row_index("row")
-    rows = properties.select("document", "relation", "value").unique().join(names, ["relation", "value"])
-    terms = rows.select("document", "row", "relation", shown=pl.col("spelling") == pl.col("name"))
-    terms, is_center = terms.join(_terms(names, language), "row"), pl.col("relation") == center
+    names = names.select(
+        "relation",
+        "value",
+        "text",
+        central=pl.col("relation") == center,
+        shown=pl.col("spelling") == pl.col("name"),
+    ).with_row_index("row")
+    used = _terms(names, language).join(names.select("row", "central", "shown"), "row")
+    used = used.filter(pl.col("central") | ~pl.col("is_pair"))
+    terms = used.select(pl.col("term").unique().sort()).with_row_index("column")
+    held = properties.select("document", "relation", "value").join(
+        names.select("relation", "value", "row"), ["relation", "value"]
+    )
+    cells = held.select("document", "row").unique().join(used.join(terms, "term").drop("term"), "row")
+    shape = properties["document"].n_unique(), len(terms)
     return Texts(
-        terms.filter(is_center, "shown", ~pl.col("is_pair")).select("document", "term"),
-        terms.filter(is_center | ~pl.col("is_pair")).select("document", "term"),
+        terms["term"],
+        as_matrix(cells.filter("central", "shown", ~pl.col("is_pair")), pl.lit(1), shape),
+        as_matrix(cells.select("document", "column").unique(), pl.lit(1), shape),
     )
 
 
@@ -107,8 +122,7 @@ def neighbours(column: str) -> pl.Expr:
     return pl.when(pl.col("row") == pl.col("row").shift(-1)).then(both)
 
 
-def as_matrix(rows: pl.DataFrame, value: pl.Expr, terms: pl.DataFrame, documents: int) -> sparse.csr_array:
-    """Document by term, with the sum of `value`. `terms` has each `term` with its `column`."""
-    cells = rows.join(terms, "term").select(value.cast(pl.Float64).alias("value"), "document", "column")
-    cells = cells.sort("document", "column", "value")
-    return sparse.csr_array((cells["value"], (cells["document"], cells["column"])), (documents, len(terms)))
+def as_matrix(rows: pl.DataFrame, value: pl.Expr, shape: tuple[int, int]) -> sparse.csr_array:
+    """`document` by `column`, with the sum of `value`."""
+    cells = rows.select(pl.col("document", "column").cast(pl.Int32), value=value.cast(pl.Float64))
+    return sparse.csr_array((cells["value"], (cells["document"], cells["column"])), shape)

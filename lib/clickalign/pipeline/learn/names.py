@@ -1,13 +1,15 @@
 """What people call a value: phrases whose clicks concentrate on it, in queries that do not otherwise name it."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import polars as pl
+import pyarrow as pa
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from clickalign.config.domain import Domain
+from clickalign.formats.tables import per_distinct
 from clickalign.pipeline.learn.documents import category_relations
 from clickalign.pipeline.learn.phrases import (
     ESTABLISHED_QUERIES,
@@ -16,6 +18,8 @@ from clickalign.pipeline.learn.phrases import (
     with_phrases,
 )
 from clickalign.pipeline.learn.signals import Signals
+from clickalign.pipeline.spark.batches import with_columns
+from clickalign.text.stems import terms_of
 from clickalign.text.tokens import normalise
 
 MIN_SHARE, MIN_CANDIDATE_SHARE = 0.6, 0.3
@@ -45,8 +49,10 @@ class Name(NamedTuple):
     typed_alone: bool
 
 
-def nameable_values(properties: pl.DataFrame, signals: Signals, domain: Domain) -> pl.DataFrame:
-    """(entity, relation, name, text, chance): each central entity's own name, and its categories.
+def nameable_values(
+    properties: pl.DataFrame, signals: Signals, domain: Domain, language: str
+) -> pl.DataFrame:
+    """(entity, relation, name, text, stems, chance): each central entity's own name, and its categories.
 
     `chance` is the value's share of all clicks or of the catalog, whichever is larger.
     """
@@ -58,25 +64,36 @@ def nameable_values(properties: pl.DataFrame, signals: Signals, domain: Domain) 
     clicked = held.with_columns(chance=chance.over("relation", "name").round(6)).filter(
         pl.col("evidence") > 0
     )
-    text = pl.Series(map(normalise, clicked["name"]), dtype=pl.String)
-    return clicked.select(pl.col("center").alias("entity"), "relation", "name", text.alias("text"), "chance")
+    text = per_distinct(clicked["name"], normalise)
+    stems = per_distinct(text, lambda each: " ".join(terms_of(each.split(), language)[0]))
+    return clicked.select("relation", "name", "chance", entity="center", text=text, stems=stems)
 
 
-def candidate_names(
-    clicked: DataFrame, usage: DataFrame, values: DataFrame, gazetteer: DataFrame, center: str
+def nameless_phrases(
+    usage: DataFrame, gazetteer: DataFrame, needed_stems: Callable[[str], list[str] | None]
 ) -> DataFrame:
-    """(phrase, relation, name, text, chance, typed_alone) for the established phrases that are no name yet.
+    """(phrase, typed_alone, uses, needed) for the established phrases that are no name yet, and could be one."""
+    unnamed = usage.where(is_established()).join(gazetteer, F.col("phrase") == F.col("text"), "left_anti")
+    phrases = unnamed.select("phrase", "typed_alone", F.col("queries").alias("uses"))
+    needs = with_columns(
+        phrases.where(_in_several() | F.col("typed_alone")),
+        lambda phrase: (needed_stems(phrase),),
+        ["phrase"],
+        pa.schema({"needed": pa.list_(pa.string())}),
+    )
+    return needs.where(F.col("needed").isNotNull())
+
+
+def _in_several() -> Column:
+    return F.col("uses") >= ESTABLISHED_QUERIES
+
+
+def candidate_names(clicked: DataFrame, nameless: DataFrame, values: DataFrame, center: str) -> DataFrame:
+    """(phrase, relation, name, text, chance, typed_alone) where the phrase's clicks gather on the value.
 
     A central entity's name has been a whole query, which a mere fragment of its title has not.
     """
-    in_several = F.col("uses") >= ESTABLISHED_QUERIES
-    unnamed = usage.where(is_established()).join(gazetteer, F.col("phrase") == F.col("text"), "left_anti")
-    seen = clicked.where(~F.col("held_out")).join(
-        unnamed.select("phrase", "typed_alone", F.col("queries").alias("uses")).where(
-            in_several | F.col("typed_alone")
-        ),
-        "phrase",
-    )
+    seen = clicked.where(~F.col("held_out")).join(nameless, "phrase")
     phrase = Window.partitionBy("phrase")
     ranked = seen.withColumns(
         {
@@ -88,7 +105,9 @@ def candidate_names(
     shares = top.withColumn("share", F.try_divide("evidence", F.sum("evidence").over(phrase))).join(
         values, "entity"
     )
-    fitting = shares.where(F.when(F.col("relation") == center, F.col("typed_alone")).otherwise(in_several))
+    has_needed = (F.size("needed") == 0) | (F.size(F.array_except("needed", F.split("stems", " "))) == 0)
+    is_central = F.col("relation") == center
+    fitting = shares.where(F.when(is_central, F.col("typed_alone")).otherwise(_in_several() & has_needed))
     summed = fitting.groupBy(*_CANDIDATE).agg(exact_sum(F.col("share")).alias("share"))
     beyond_chance = F.col("share") >= F.greatest(F.lit(MIN_CANDIDATE_SHARE), MIN_LIFT * F.col("chance"))
     return summed.where(beyond_chance).drop("share")

@@ -13,12 +13,12 @@ SURPRISE = 12
 REPEATED, MINOR_SHARE = 3, 0.02
 # Whole millionths add up the same in any order, and so with any partitioning. Doubles do not.
 _PARTS = 10**6
+_PAIR = r"(?=([^ ]++ [^ ]++))[^ ]++ "
 
 
 def with_phrases(queries: DataFrame) -> DataFrame:
     """A row for each distinct `phrase` of each `text`. Only `query_clicks` can establish a whole query."""
-    words = F.col("words")
-    pairs = F.transform(F.slice(words, 2, F.size(words)), lambda word, at: F.concat_ws(" ", words[at], word))
+    words, pairs = F.col("words"), F.regexp_extract_all("text", F.lit(_PAIR), 1)
     may_be_name = (F.size(words) <= LONGEST_NAME) & (F.col("query_clicks") >= ESTABLISHED_CLICKS)
     whole = F.when(may_be_name, F.array("text")).otherwise(F.array())
     split = queries.withColumn("words", F.split("text", " "))
@@ -61,20 +61,23 @@ def with_evidence(mined: DataFrame, held_out: Column) -> DataFrame:
 
 
 def phrase_clicks(pairs: DataFrame) -> DataFrame:
-    """(phrase, entity, held_out, queries, evidence). A query counts for an entity by its share of clicks."""
+    """(phrase, entity, held_out, queries, evidence). A query counts for an entity by its share of clicks.
+
+    The queries are shuffled, and not their phrases, which are ten times as many.
+    """
     return (
-        with_phrases(pairs)
+        with_phrases(pairs.repartition("entity"))
         .groupBy("phrase", "entity", "held_out")
         .agg(exact_sum(F.col("weight")).alias("queries"), exact_sum(F.col("evidence")).alias("evidence"))
     )
 
 
 def remembered_queries(pairs: DataFrame, most: int) -> DataFrame:
-    """(text, entity, clicks, weight) for the queries that people have clicked from again and again."""
+    """(text, document, clicks, weight) for the queries that people have clicked from again and again."""
     repeated = pairs.where((F.col("query_clicks") >= REPEATED) & (F.col("weight") >= MINOR_SHARE))
     return (
-        repeated.select("text", "entity", "clicks", "weight")
-        .orderBy(F.desc("clicks"), "text", "entity")
+        repeated.select("text", "document", "clicks", "weight")
+        .orderBy(F.desc("clicks"), "text", "document")
         .limit(most)
     )
 

@@ -1,8 +1,9 @@
 """The signals by which a term speaks for a document. A ranker is their weighted sum."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import marisa_trie
 import numpy as np
@@ -21,6 +22,8 @@ EXPANSIONS, MIN_EXPANSION_SHARE, MIN_EXPANSION_LIFT, MIN_EXPANSION_QUERIES = 5, 
 EXPANSION_POSTINGS = 3
 # A word that stands beside another in this share of its queries goes with it, and does not replace it.
 COLLOCATION = 0.3
+# Each word meets thousands of others in its clicked documents, so all at once would take gigabytes.
+TERMS_AT_ONCE = 2_000
 
 DEFAULT_WEIGHTS = {
     "name": 0.3,
@@ -43,6 +46,7 @@ class Signals:
     """The matrices are document by term."""
 
     terms: marisa_trie.Trie
+    is_pair: NDArray[np.bool_]
     in_name: sparse.csr_array
     """How often the document's name has the term."""
     has: sparse.csr_array
@@ -53,12 +57,6 @@ class Signals:
     popularity: Vector
     silenced: list[int]
     """Terms for which the config allows no synonym."""
-
-    @cached_property
-    def is_pair(self) -> NDArray[np.bool_]:
-        flags = np.zeros(len(self.terms), dtype=bool)
-        flags[[number for term, number in self.terms.iteritems() if " " in term]] = True
-        return flags
 
     @cached_property
     def uses(self) -> Vector:
@@ -76,32 +74,40 @@ class Signals:
         return np.maximum(self.has.mean(axis=0), clicked)
 
     @cached_property
-    def replacements(self) -> sparse.csr_array:
-        """Term by term: where the clicked document lacks a word, the share in which it has another term."""
-        lacking = self.uses - self.found
-        wanted = ~self.is_pair & (lacking > 1e-6)
-        absent = (self.queries - self.queries.multiply(self.has)).multiply(wanted / np.maximum(lacking, 1e-6))
-        return sparse.csr_array(absent.T @ self.has)
+    def _words(self) -> sparse.csr_array:
+        return _scaled(self.has, ~self.is_pair)
+
+    def _replacements(self, terms: NDArray[np.intp]) -> Iterator[tuple[int, list[tuple[float, int]]]]:
+        """For each term: the words that its clicked documents have where they lack it, by their shares."""
+        absent = sparse.csr_array((self.queries - self.queries.multiply(self.has)).T)
+        least = np.maximum(MIN_EXPANSION_SHARE, MIN_EXPANSION_LIFT * self.frequency)
+        for some in np.array_split(terms, 1 + len(terms) // TERMS_AT_ONCE):
+            counts = absent[some] @ self._words
+            for term, start, stop in zip(some.tolist(), counts.indptr, counts.indptr[1:], strict=False):
+                others = counts.indices[start:stop]
+                shares = counts.data[start:stop] / (self.uses[term] - self.found[term] + 1)
+                fit = shares >= least[others]
+                yield (
+                    term,
+                    sorted(
+                        zip(shares[fit].round(6).tolist(), others[fit].tolist(), strict=True), reverse=True
+                    ),
+                )
 
     @cached_property
     def expansions(self) -> sparse.csr_array:
         """Term by term: the catalog's words that stand in for a query's word, with their shares."""
-        shares, lacking = self.replacements, self.uses - self.found
-        cells = []
-        for term in np.setdiff1d(
-            np.flatnonzero((lacking >= MIN_EXPANSION_QUERIES) & ~self.is_pair), self.silenced
-        ):
-            row = slice(*shares.indptr[term : term + 2])
-            others, share = shares.indices[row], shares.data[row] * lacking[term] / (lacking[term] + 1)
-            fit = share >= np.maximum(MIN_EXPANSION_SHARE, MIN_EXPANSION_LIFT * self.frequency[others])
-            fit &= ~self.is_pair[others]
-            best = sorted(zip(share[fit].round(6).tolist(), others[fit].tolist(), strict=True), reverse=True)
-            cells += [(s, term, other) for s, other in best if not self._collocate(term, other)][:EXPANSIONS]
+        lacking, cells = self.uses - self.found, list[tuple[float, int, int]]()
+        wanted = np.flatnonzero((lacking >= MIN_EXPANSION_QUERIES) & ~self.is_pair)
+        for term, best in self._replacements(np.setdiff1d(wanted, self.silenced).astype(np.intp)):
+            cells += islice(
+                ((s, term, other) for s, other in best if not self._collocate(term, other)), EXPANSIONS
+            )
         cells.sort(key=lambda cell: (-cell[0] * lacking[cell[1]], cell))
         holding = np.bincount(self.has.indices, minlength=len(self.terms))
         room = np.cumsum([holding[other] for _, _, other in cells]) <= EXPANSION_POSTINGS * self.has.nnz
         values, rows, columns = np.array(cells).reshape(-1, 3)[room].T
-        return sparse.csr_array((values, (rows.astype(int), columns.astype(int))), shares.shape)
+        return sparse.csr_array((values, (rows.astype(int), columns.astype(int))), (len(self.terms),) * 2)
 
     def _collocate(self, term: int, other: int) -> bool:
         first, second = self.terms.restore_key(term), self.terms.restore_key(other)
@@ -113,7 +119,7 @@ class Signals:
     @cached_property
     def by_term(self) -> dict[str, sparse.csr_array]:
         necessity = (self.found + NECESSITY * NECESSITY_QUERIES) / (self.uses + NECESSITY_QUERIES)
-        words, rarity = _scaled(self.has, ~self.is_pair), _idf(self.has)
+        words, rarity = self._words, _idf(self.has)
         rare_words = _scaled(words, rarity)
         return {
             "name": self._bm25(),
@@ -171,4 +177,7 @@ def _idf(counts: sparse.csr_array) -> Vector:
 
 
 def _scaled(matrix: sparse.csr_array, by_term: NDArray[np.generic]) -> sparse.csr_array:
-    return sparse.csr_array(matrix @ sparse.diags_array(by_term.astype(float)))
+    scaled = matrix.copy()
+    scaled.data *= by_term.astype(float)[scaled.indices]
+    scaled.eliminate_zeros()
+    return scaled

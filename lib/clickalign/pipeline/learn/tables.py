@@ -3,12 +3,15 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import marisa_trie
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from scipy import sparse
 
+from clickalign.model.meanings import numbers_in, trie_of
 from clickalign.model.ranker import query_term
 from clickalign.pipeline.learn.documents import Texts, as_matrix
 from clickalign.pipeline.learn.signals import Signals
@@ -16,6 +19,17 @@ from clickalign.text.stems import terms_of
 
 # A logged query's own clicks stand against this many that its words alone would predict.
 CLICKS_OF_WORDS = 2
+
+
+class _Numbered(NamedTuple):
+    """Each term is a column, by its number in `terms`."""
+
+    terms: marisa_trie.Trie
+    is_pair: NDArray[np.bool_]
+    in_name: sparse.csr_array
+    has: sparse.csr_array
+    clicked: pl.DataFrame
+    remembered: pl.DataFrame
 
 
 @dataclass(frozen=True)
@@ -37,45 +51,71 @@ class Tables:
     def respelled(self, spellings: Mapping[str, str]) -> "Tables":
         return replace(self, spellings=spellings)
 
+    def _phrase_terms(self) -> pl.DataFrame:
+        """(phrase, term). A word counts for its terms, and a pair for the pair that joins its words."""
+        word = pl.col("phrase").str.split_exact(" ", 1).struct.rename_fields(["word", "next"]).struct.unnest()
+        phrases = self.phrases.select("phrase").unique().with_columns(word)
+        words = pl.concat([phrases["word"], phrases["next"].drop_nulls()]).unique().to_list()
+        termed = (terms_of(self.spellings.get(word, word).split(" "), self.language) for word in words)
+        terms = pl.DataFrame(
+            [
+                (word, stems[0], stems[-1], "|".join({*stems, *pairs}))
+                for word, (stems, pairs) in zip(words, termed, strict=True)
+            ],
+            dict.fromkeys(["word", "first", "last", "all"], pl.String),
+            orient="row",
+        )
+        single = phrases.filter(pl.col("next").is_null()).join(terms, "word")
+        pairs = phrases.join(terms.select("word", "last"), "word").join(
+            terms.select("first", next="word"), "next"
+        )
+        return pl.concat(
+            [
+                single.select("phrase", term=pl.col("all").str.split("|")).explode("term"),
+                pairs.select("phrase", term=pl.concat_str("last", "first", separator=" ")),
+            ]
+        )
+
     @cached_property
-    def _clicked(self) -> pl.DataFrame:
-        """A word's row counts for its terms, and a pair's row for the pair that joins its words."""
-
-        def terms(phrase: str) -> list[str]:
-            words = [self.spellings.get(word, word).split(" ") for word in phrase.split(" ")]
-            stems, pairs = zip(*(terms_of(each, self.language) for each in words), strict=True)
-            return stems[0] + pairs[0] if len(words) == 1 else [f"{stems[0][-1]} {stems[1][0]}"]
-
-        phrases = self.phrases["phrase"].unique()
-        termed = pl.DataFrame([phrases, pl.Series("term", map(terms, phrases), pl.List(pl.String))])
-        return self.phrases.join(termed.explode("term").unique(), "phrase")
-
-    @cached_property
-    def _memory(self) -> pl.DataFrame:
-        return self.remembered.with_columns(term=pl.lit(query_term([])) + pl.col("text"))
-
-    @cached_property
-    def _terms(self) -> tuple[marisa_trie.Trie, pl.DataFrame]:
-        distinct = pl.concat(rows["term"] for rows in (*self.texts, self._clicked, self._memory)).unique()
-        trie = marisa_trie.Trie(distinct.to_list())
-        return trie, pl.DataFrame([distinct, pl.Series("column", map(trie.key_id, distinct), pl.Int64)])
-
-    def _matrix(self, rows: pl.DataFrame, value: pl.Expr) -> sparse.csr_array:
-        return as_matrix(rows, value, self._terms[1], len(self.popularity))
-
-    @cached_property
-    def _catalog(self) -> tuple[sparse.csr_array, sparse.csr_array]:
-        return self._matrix(self.texts.name, pl.lit(1)), self._matrix(self.texts.whole.unique(), pl.lit(1))
+    def _numbered(self) -> _Numbered:
+        typed = self._phrase_terms()
+        whole = self.remembered.with_columns(term=pl.lit(query_term([])) + pl.col("text"))
+        distinct = pl.concat([self.texts.terms, typed["term"], whole["term"]]).unique(maintain_order=True)
+        trie = trie_of(listed := distinct.to_list())
+        columns = numbers_in(trie, listed)
+        is_pair = np.zeros(len(trie), dtype=bool)
+        is_pair[columns] = distinct.str.contains(" ", literal=True).to_numpy()
+        terms = pl.DataFrame({"term": distinct, "column": columns})
+        in_name, has = (
+            sparse.csr_array(
+                (each.data, columns[each.indices], each.indptr), (each.shape[0], len(trie))
+            ).sorted_indices()
+            for each in (self.texts.in_name, self.texts.has)
+        )
+        clicked = self.phrases.join(typed.join(terms, "term").drop("term"), "phrase").drop("phrase")
+        # Doubles add up the same only in the same order.
+        return _Numbered(
+            trie,
+            is_pair,
+            in_name,
+            has,
+            clicked.sort(clicked.columns),
+            whole.join(terms, "term").sort("column", "document"),
+        )
 
     def signals(self, with_held_out: bool) -> Signals:
-        seen, trie = ~pl.col("held_out") | with_held_out, self._terms[0]
-        clicked, totals = self._clicked.filter(seen), self.totals.filter(seen)
+        trie, is_pair, in_name, has, clicked, _ = self._numbered
+        clicked, totals = (
+            each.filter(~pl.col("held_out") | with_held_out) for each in (clicked, self.totals)
+        )
         silenced = [stem for word in self.silenced for stem in terms_of([word], self.language)[0]]
         return Signals(
             trie,
-            *self._catalog,
-            queries=self._matrix(clicked, pl.col("queries")),
-            evidence=self._matrix(clicked, pl.col("evidence")),
+            is_pair,
+            in_name,
+            has,
+            queries=as_matrix(clicked, pl.col("queries"), has.shape),
+            evidence=as_matrix(clicked, pl.col("evidence"), has.shape),
             document_evidence=np.bincount(
                 totals["document"], totals["evidence"], len(self.popularity)
             ).astype(float),
@@ -85,5 +125,5 @@ class Tables:
 
     def memory(self) -> sparse.csr_array:
         clicks = pl.col("clicks").sum().over("text")
-        shares = self._memory.with_columns(share=pl.col("weight") * clicks / (clicks + CLICKS_OF_WORDS))
-        return self._matrix(shares, pl.col("share"))
+        share = pl.col("weight") * clicks / (clicks + CLICKS_OF_WORDS)
+        return as_matrix(self._numbered.remembered, share, self._numbered.has.shape)

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import polars as pl
 import pyarrow as pa
-from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import Column, DataFrame, GroupedData, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 from pyspark.sql.types import StructType
@@ -69,6 +69,11 @@ def quick_key(*names: str) -> list[Column | str]:
     return [F.xxhash64(*names), *names]
 
 
+def in_groups(frame: DataFrame, first: str, *rest: str) -> GroupedData:
+    """For `collect_list` over many small groups. Sorted rows spare Spark its partial lists, and a second sort."""
+    return frame.repartition(first).sortWithinPartitions(first, *rest).groupBy(first, *rest)
+
+
 def lot(seed: int) -> Column:
     """A row's place in a draw: a hash of its `text`."""
     return F.xxhash64("text", F.lit(seed))
@@ -82,6 +87,16 @@ def sample(frame: DataFrame, size: int, seed: int) -> DataFrame:
 def thinned(frame: DataFrame, share: float, seed: int) -> DataFrame:
     """About a `share` of the rows, chosen by a hash of `text`, with no shuffle."""
     return frame.where(F.pmod(F.xxhash64(F.lit(seed), "text"), F.lit(10**9)) < share * 10**9)
+
+
+def heaviest(frame: DataFrame, weight: Column, most: int, *drawn_by: str) -> DataFrame:
+    """About `most` rows, with no sort: those of the highest whole-number `weight`, and of equals a draw by hash."""
+    for least, count in sorted(frame.groupBy(weight).count().collect(), reverse=True):
+        if count > most:
+            drawn = F.pmod(F.xxhash64(*drawn_by), F.lit(2**40)) < most / count * 2**40
+            return frame.where((weight > least) | ((weight == least) & drawn))
+        most -= count
+    return frame
 
 
 def collect_table(frame: DataFrame) -> pa.Table:

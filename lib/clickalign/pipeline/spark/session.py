@@ -37,6 +37,7 @@ _SQL = {
     "spark.sql.execution.arrow.maxRecordsPerBatch": "50000",
     # Under any lower limit, Spark 4 measures the whole batch again after each row.
     "spark.sql.execution.arrow.maxBytesPerBatch": str(2**31 - 1),
+    "spark.sql.execution.replaceHashWithSortAgg": "true",
     "spark.sql.constraintPropagation.enabled": "false",
     # With larger tasks, one core often waits for another's last.
     "spark.sql.adaptive.advisoryPartitionSizeInBytes": "16m",

@@ -51,7 +51,7 @@ class Problems(NamedTuple):
 
 def folded(rows: DataFrame) -> DataFrame:
     """Rows with the same features and labels as one, with the sum of their weights."""
-    sets = [F.array_sort(F.array_distinct(name)).alias(name) for name in ("features", "labels")]
+    sets = [F.sort_array(F.array_distinct(name)).alias(name) for name in ("features", "labels")]
     units = F.round(F.col("weight") * WEIGHT_UNITS).cast("long")
     equal = rows.where(F.col("weight") > 0).groupBy(*sets)
     return equal.agg(F.sum(units).alias("units"), F.count("*").alias("examples")).withColumn(

@@ -16,7 +16,15 @@ from clickalign.pipeline.train.cleaning import HALF_MATCHED
 from clickalign.pipeline.train.examples import Composer
 from clickalign.pipeline.train.human import HUMAN_WEIGHT, human_examples
 from clickalign.pipeline.train.phrasebook import phrasebook_of
-from clickalign.pipeline.train.samples import collect_titles, covering_sample, folded_by_pattern, sample_size
+from clickalign.pipeline.train.samples import (
+    SORTED_QUERIES,
+    collect_titles,
+    common_pattern,
+    covering_sample,
+    folded_by_pattern,
+    sample_size,
+    thinned_out,
+)
 from clickalign.pipeline.train.stored import STORED, as_stored, collect_examples, from_row, to_row, to_table
 from clickalign.pipeline.train.title_words import Title
 from clickalign.run.work import Work
@@ -48,8 +56,13 @@ def _automatic_examples(work: Work) -> list[Example]:
         work.size("queries"),
     )
     usable, size = _usable(seen, work, half_matched=bool(titles)), settings.max_mined or sample_size(logged)
+    pattern = common_pattern(work.lexicon.ordinary) if logged > SORTED_QUERIES else F.col("pattern")
+    folded = folded_by_pattern(usable, pattern, seed)
+    if logged > SORTED_QUERIES:
+        folded = work.save("common_patterns", folded)
+        usable = thinned_out(usable, folded, logged, size, seed)
     reached = collect_examples(
-        covering_sample(usable, logged, size, seed), F.col("relation"), F.col("weight"), F.col("origin")
+        covering_sample(usable, pattern, size, seed), F.col("relation"), F.col("weight"), F.col("origin")
     )
     left = sample(seen.where(F.col("not_in_slots") == NO_ENTITY), settings.off_domain, seed)
     unreached = collect_examples(left, F.lit(None), F.lit(1), OFF_DOMAIN)
@@ -57,7 +70,7 @@ def _automatic_examples(work: Work) -> list[Example]:
     if composer.cues:
         work.write(composer.cues.to_files())
     if len(reached) == size and config.classifier.method == "tagged":
-        work.save(FOLDED, _folded(usable, composer))
+        work.save(FOLDED, _mended(folded, composer))
         work.counts[FOLDED] = {"patterns": work.size(FOLDED)}
     return composer.examples()
 
@@ -80,11 +93,12 @@ def _usable(queries: DataFrame, work: Work, half_matched: bool) -> DataFrame:
     )
 
 
-def _folded(usable: DataFrame, composer: Composer) -> DataFrame:
+def _mended(folded: DataFrame, composer: Composer) -> DataFrame:
     """One mended query for each pattern. Its weight grows slowly, so that no pattern drowns the others."""
-    folded = folded_by_pattern(usable.where(F.size("slots") > 0), composer.config.seed)
-    stored = as_stored(folded, F.col("relation"), F.log1p("total"), F.col("origin"))
-    shared = usable.sparkSession.sparkContext.broadcast(composer.mender)
+    stored = as_stored(
+        folded.where(F.size("slots") > 0), F.col("relation"), F.log1p("total"), F.col("origin")
+    )
+    shared = folded.sparkSession.sparkContext.broadcast(composer.mender)
 
     def mended(row: dict[str, Any]) -> Iterator[dict[str, Any]]:
         if (example := shared.value.mended(from_row(row))) and example.slots and example.implicit:
