@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA
 
 from clickalign.pipeline.learn.names import Name
 from clickalign.pipeline.learn.phrases import ESTABLISHED_QUERIES, is_beyond_chance
+from clickalign.pipeline.learn.signals import Signals
 from clickalign.text.stems import terms_of
 
 # A word that this share of its clicked entities have in their own text describes them, and is no other name.
@@ -20,10 +21,15 @@ AS_LIKELY = 0.9
 BOUND_WORD = 0.7
 
 
+def describing_stems(signals: Signals) -> set[str]:
+    describes = ~signals.is_pair & (signals.found >= DESCRIBING * signals.uses.clip(1e-9))
+    return set(map(signals.terms.restore_key, describes.nonzero()[0].tolist()))
+
+
 @dataclass(frozen=True)
 class NameChooser:
     describing: Container[str]
-    """The stems that `DESCRIBING` of their clicked entities have in their own text."""
+    """The `describing_stems`."""
     plain_words: Collection[str]
     center: str
     language: str

@@ -19,6 +19,7 @@ from clickalign.text.stems import terms_of
 
 # A logged query's own clicks stand against this many that its words alone would predict.
 CLICKS_OF_WORDS = 2
+_WORD_TERMS = dict.fromkeys(["word", "first", "last", "all"], pl.String)
 
 
 class _Numbered(NamedTuple):
@@ -51,20 +52,16 @@ class Tables:
     def respelled(self, spellings: Mapping[str, str]) -> "Tables":
         return replace(self, spellings=spellings)
 
+    def _word_terms(self, word: str) -> tuple[str, str, str, str]:
+        stems, pairs = terms_of(self.spellings.get(word, word).split(" "), self.language)
+        return word, stems[0], stems[-1], "|".join({*stems, *pairs})
+
     def _phrase_terms(self) -> pl.DataFrame:
         """(phrase, term). A word counts for its terms, and a pair for the pair that joins its words."""
         word = pl.col("phrase").str.split_exact(" ", 1).struct.rename_fields(["word", "next"]).struct.unnest()
         phrases = self.phrases.select("phrase").unique().with_columns(word)
         words = pl.concat([phrases["word"], phrases["next"].drop_nulls()]).unique().to_list()
-        termed = (terms_of(self.spellings.get(word, word).split(" "), self.language) for word in words)
-        terms = pl.DataFrame(
-            [
-                (word, stems[0], stems[-1], "|".join({*stems, *pairs}))
-                for word, (stems, pairs) in zip(words, termed, strict=True)
-            ],
-            dict.fromkeys(["word", "first", "last", "all"], pl.String),
-            orient="row",
-        )
+        terms = pl.DataFrame(list(map(self._word_terms, words)), _WORD_TERMS, orient="row")
         single = phrases.filter(pl.col("next").is_null()).join(terms, "word")
         pairs = phrases.join(terms.select("word", "last"), "word").join(
             terms.select("first", next="word"), "next"
