@@ -65,3 +65,8 @@ ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" f
 def test_yaml_that_is_deep_or_stands_for_too_much_is_refused(write, text, message):
     with pytest.raises(UserError, match=message):
         load_config(write("config.yaml", text))
+
+
+def test_one_key_of_a_languages_quantities_leaves_the_others(load):
+    usual, changed = (load(*more).language.quantities for more in ([], ["language.quantities.thousands=."]))
+    assert usual.units and changed == usual.model_copy(update={"thousands": "."})

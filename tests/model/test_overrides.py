@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clickalign.model.cues import NOUN
 from clickalign.model.example import Slot, slots_of
 from clickalign.model.fixes import Fixes, Named, Pin
 from clickalign.model.overrides import Overrides
@@ -101,3 +102,10 @@ def test_a_doubtful_slot_of_a_relation_with_few_values_needs_a_link(overrides):
 def test_a_letter_after_its_relations_name_is_a_value(overrides):
     assert parsed(overrides, "beds size s") == [("s", "size", "S")]
     assert parsed(overrides, "this size's beds") == parsed(overrides, "color s size x") == []
+
+
+def test_a_correction_holds_inside_a_kind_that_links_by_its_last_word(linker_of):
+    linker = linker_of(NAMES, **CORRECTIONS)
+    linker.word_classes = {"beds": NOUN}
+    assert parsed(Overrides(linker), "tall beds", (0, 2, "category")) == [("tall beds", "category", "Beds")]
+    assert parsed(Overrides(linker), "new beds", (0, 2, "category")) == [("beds", "category", "Beds")]

@@ -113,3 +113,23 @@ def test_a_rollback_holds_against_a_rerun_and_keeps_the_fixes(run, yesterday):
     with pytest.raises(SystemExit, match="withdrew this very model"):
         run(out)
     assert is_yesterdays(out)
+
+
+def test_the_gate_holds_when_its_records_are_deleted(run, yesterday):
+    out = yesterday(lambda _: {})
+    (out / releases.RECORDS).remove()
+    summary = (out / "run.json").read_json()
+    summary["stages"]["build"]["counts"]["properties"]["movie"] = 100
+    (out / "run.json").write_json(summary)
+    with pytest.raises(SystemExit, match=f"{ENTITIES} fell from 100 to 50"):
+        run(out)
+    with pytest.raises(SystemExit, match="a run would replace its fixes"):
+        main(["fix", "--model", (out / "candidate/model").path, "never", "titanic"])
+
+
+def test_compare_scores_on_both_runs_held_out_clicks(run, yesterday, capsys):
+    out = yesterday(lambda _: {"held_out": [{"query": "a withdrawn film", "clicked": ["gone"]}]})
+    run(out)
+    capsys.readouterr()
+    main(["compare", (out / "previous/model").path, (out / "model").path, "--format", "json"])
+    assert json.loads(capsys.readouterr().out)["sets"]["held-out clicks"]["queries"] == 51

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from clickalign.commands.evaluate import add_query_arguments, models_and_queries
+from clickalign.commands.evaluate import add_query_arguments, models_and_queries, run_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +19,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> None:
     from clickalign.inspect.evaluate.comparison import compared
     from clickalign.inspect.evaluate.view import change_lines, difference_table, show
+    from clickalign.layout import HELD_OUT
+    from clickalign.run.releases import identity_of, record_of, with_held_out
+    from clickalign.storage import Location
 
-    (before, after), queries = models_and_queries([arguments.before, arguments.after], arguments)
+    models = [arguments.before, arguments.after]
+    (before, after), queries = models_and_queries(models, arguments)
+    if not arguments.files and (run := run_of(models, arguments)):
+        records = [record_of(identity_of(Location.of(model)), run.out) for model in models]
+        queries.sets[HELD_OUT] = with_held_out(queries.sets[HELD_OUT], records)
     found = compared(before, after, queries, max(arguments.show, 0))
     if arguments.format == "json":
         print(json.dumps(found))

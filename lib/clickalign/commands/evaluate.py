@@ -10,6 +10,7 @@ from clickalign.terminal import printable
 
 if TYPE_CHECKING:
     from clickalign.inspect.evaluate.queries import Queries
+    from clickalign.inspect.finished import FinishedRun
     from clickalign.model.parser import Parser
 
 
@@ -55,17 +56,21 @@ def main(arguments: argparse.Namespace) -> None:
         print(f"The model has no relation {names}, so those labels count as missed.", file=sys.stderr)
 
 
-def models_and_queries(models: list[str], arguments: argparse.Namespace) -> tuple[list["Parser"], "Queries"]:
-    """Without --run, the run is that of the last model that lies in an output folder."""
-    from clickalign.config.loading import parse_overrides
-    from clickalign.inspect.evaluate.queries import Queries
+def run_of(models: list[str], arguments: argparse.Namespace) -> "FinishedRun | None":
+    """Without --run, that of the last model that lies in an output folder."""
     from clickalign.inspect.finished import FinishedRun
-    from clickalign.model.parser import Parser
     from clickalign.storage import Location
 
-    parsers = [Parser.load(model) for model in models]
     around = (FinishedRun.around(Location.of(model)) for model in reversed(models))
-    run = FinishedRun(Location.of(arguments.run)) if arguments.run else next(filter(None, around), None)
+    return FinishedRun(Location.of(arguments.run)) if arguments.run else next(filter(None, around), None)
+
+
+def models_and_queries(models: list[str], arguments: argparse.Namespace) -> tuple[list["Parser"], "Queries"]:
+    from clickalign.config.loading import parse_overrides
+    from clickalign.inspect.evaluate.queries import Queries
+    from clickalign.model.parser import Parser
+
+    parsers, run = [Parser.load(model) for model in models], run_of(models, arguments)
     if not arguments.files:
         return parsers, Queries.of_run(run)
     return parsers, Queries.of_files(arguments.files, parsers, run, parse_overrides(arguments.set))

@@ -3,7 +3,7 @@
 import argparse
 import shlex
 
-from clickalign.commands.evaluate import add_query_arguments, models_and_queries
+from clickalign.commands.evaluate import add_query_arguments, models_and_queries, run_of
 from clickalign.errors import UserError
 
 
@@ -27,8 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> None:
     from clickalign.formats.labelled import read_sentences
     from clickalign.formats.sheets import ENDINGS, sheet_bytes
+    from clickalign.inspect.evaluate.queries import labelled_sets
     from clickalign.inspect.review import filled_in, like_traffic, most_doubtful
-    from clickalign.layout import HELD_OUT
     from clickalign.storage import Location
     from clickalign.text.tokens import normalise
 
@@ -39,7 +39,7 @@ def main(arguments: argparse.Namespace) -> None:
     if out.exists():
         raise UserError(f"{out} exists, and may hold someone's labels. Choose another --out.")
     (parser,), queries = models_and_queries([arguments.model], arguments)
-    own = [] if arguments.files else [gold for name, gold in queries.sets.items() if name != HELD_OUT]
+    own = labelled_sets(run_of([arguments.model], arguments)).values()
     done = {
         "",
         *map(normalise, [*read_sentences(arguments.skip), *(each["query"] for gold in own for each in gold)]),

@@ -108,11 +108,18 @@ def load_config(path: str | Path, overrides: Mapping[str, Any] | None = None) ->
             _assign(content, key, value)
     language = content["language"]
     if "stop_words" not in language or _built_in_file("languages", language.get("code", "en")).exists():
-        content["language"] = built_in("languages", language.get("code", "en")) | language
+        content["language"] = _changed(built_in("languages", language.get("code", "en")), language)
     content = _merged(built_in("recipes", content.get("recipe") or "default"), content)
     config = checked(Config, content, path)
     graph = [source.in_language(config.language.code) for source in config.graph]
     return config.model_copy(update={"graph": graph})
+
+
+def _changed(language: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """Another mark for thousands, say, leaves the units as they are."""
+    if isinstance(own.get("quantities"), dict):
+        own = own | {"quantities": language["quantities"] | own["quantities"]}
+    return language | own
 
 
 def _extended(domain: dict[str, Any], folder: Path) -> dict[str, Any]:

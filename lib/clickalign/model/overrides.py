@@ -89,7 +89,9 @@ class Overrides:
     def _is_longer_name(self, words: Sequence[str], slot: Slot, mention: Mention) -> bool:
         if slot.first > mention.first or slot.last < mention.last or slot[:2] == mention[:2]:
             return False
-        return any(link.form != Form.LEARNED for link, _ in self.linker.link(words, [slot])[0])
+        # A kind of product also links by its last words alone, and then the whole slot is no name.
+        links = (link for link, _ in self.linker.link(words, [slot])[0] if link.form != Form.LEARNED)
+        return any(link.similarity == 1 or slot.label == self.lexicon.relations[0] for link in links)
 
     def _names(self, words: Sequence[str], start: int, stop: int) -> Iterator[Slot]:
         lexicon, reach = self.lexicon, 0

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from clickalign.errors import UserError
+from clickalign.layout import CANDIDATE, MARKER, MODEL, PREVIOUS
 from clickalign.model.example import Slot
 from clickalign.model.fixes import FIXES_FILE, Named, Pin
 from clickalign.model.parser import MAX_QUERY_LENGTH, Parser
@@ -116,6 +117,12 @@ class FixedModel:
         return [pin for pin in self.parser.fixes.pins if words_of(pin.query) != words_of(query)]
 
     def _save(self, **changes: Any) -> None:
+        out = self.folder.parent.parent
+        if self.folder.parent.name in (CANDIDATE, PREVIOUS) and (out / MARKER).exists():
+            raise UserError(
+                f"Nothing was changed in {self.folder}, since a run would replace its fixes. Fix {out / MODEL}: "
+                "the models that follow it keep those."
+            )
         fixes = replace(self.parser.fixes, **changes)
         try:
             (self.folder / FIXES_FILE).write_json(fixes.to_json())

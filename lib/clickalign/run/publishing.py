@@ -1,7 +1,7 @@
 """Putting results in their places, so that a reader never sees half of one."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from clickalign.errors import UserError
@@ -49,7 +49,12 @@ def _overwrite(files: Files, folder: Location) -> None:
             (folder / name).remove()
 
 
-def publish(out: Location, results: Mapping[str, Location], summary: object) -> None:
+def publish(
+    out: Location,
+    results: Mapping[str, Location],
+    summary: object,
+    before_model: Callable[[], None] = lambda: None,
+) -> None:
     """The summary goes last: while it is there, its results are whole."""
     others = {name: source for name, source in results.items() if name != MODEL}
     aside = out / "stages" / "publishing"
@@ -58,6 +63,7 @@ def publish(out: Location, results: Mapping[str, Location], summary: object) -> 
     for name, source in others.items() if out.is_local else ():
         source.copy_to(aside / "new" / name)
     if MODEL in results:
+        before_model()
         copy_model(results[MODEL], out / MODEL)
     (out / SUMMARY).remove()
     for name, source in others.items():

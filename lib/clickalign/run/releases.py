@@ -1,12 +1,14 @@
 """The models that an output folder holds: the published one, the one before, and one set aside."""
 
 import hashlib
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from clickalign.errors import UserError
-from clickalign.layout import CANDIDATE, METRICS, MODEL, PREVIOUS, REPORT, SUMMARY
+from clickalign.layout import CANDIDATE, METRICS, MODEL, PREVIOUS, REPORT
 from clickalign.model.fixes import FIXES_FILE
 from clickalign.model.manifest import MANIFEST
+from clickalign.model.reading import Parse
 from clickalign.run.publishing import copy_model, model_files
 from clickalign.storage import Location
 
@@ -40,6 +42,14 @@ def rival_of(model: Location, out: Location) -> Rival | None:
 
 def record_of(identity: str | None, out: Location) -> dict[str, Any]:
     return _records(out).get(identity or "", {})
+
+
+def with_held_out(gold: list[Parse], records: Iterable[Mapping[str, Any]]) -> list[Parse]:
+    """Adds other runs' held-out clicks, since a truncated catalog or an empty day also empties its own run's."""
+    clicked: dict[str, set[str]] = {}
+    for query in [*gold, *(query for record in records for query in record.get("held_out", ()))]:
+        clicked.setdefault(query["query"], set()).update(query["clicked"])
+    return [{"query": query, "clicked": sorted(entities)} for query, entities in sorted(clicked.items())]
 
 
 def remember(out: Location, model: Location, record: dict[str, Any]) -> None:
@@ -84,8 +94,6 @@ def roll_back(out: Location) -> None:
         remember(out, out / MODEL, {"withdrawn": True})
     _copy(held_in(out / PREVIOUS), out)
     (out / PREVIOUS).remove()
-    if (out / SUMMARY).exists():
-        (out / SUMMARY).write_json((out / SUMMARY).read_json() | {"rolled_back": True})
 
 
 def _records(out: Location) -> dict[str, dict[str, Any]]:

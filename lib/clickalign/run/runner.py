@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from typing import Any
 
@@ -85,7 +85,7 @@ def run_and_publish(run: Run, out: Location, until: str | None = None, force: bo
         run_stages(run, out, "compare" if until in ("model", "evaluate") else until)
         if MODEL in run.results:
             _pass_gate(run, out, force)
-        publish(out, run.results, run.summary())
+        publish(out, run.results, run.summary(), before_model=partial(_make_way, run, out))
         if MODEL in run.results:
             (out / CANDIDATE).remove()
         folder.prune(out, run.folders, keep=run.folders.values())
@@ -101,8 +101,14 @@ def _pass_gate(run: Run, out: Location, force: bool) -> None:
         if objections and not force:
             _refuse(run, out, objections)
         run.gate = "forced" if objections else "passed" if change["only_data_changed"] else "settings changed"
+
+
+def _make_way(run: Run, out: Location) -> None:
+    if run.gate:
         releases.set_aside(releases.held_in(out), out, PREVIOUS)
-    releases.remember(out, model, (run.folders["compare"] / RECORD).read_json() | {"withdrawn": False})
+    releases.remember(
+        out, run.results[MODEL], (run.folders["compare"] / RECORD).read_json() | {"withdrawn": False}
+    )
 
 
 def _refuse(run: Run, out: Location, objections: list[str]) -> None:

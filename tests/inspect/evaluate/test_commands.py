@@ -115,3 +115,10 @@ def test_an_unedited_review_agrees_with_its_model(printed, demo_run, tmp_path, p
         main([*command, "--out", sheet])
     main([*command, "--out", second, "--skip", sheet])
     assert len({each.query for each in read_labelled([sheet, second])}) == 80
+
+
+def test_no_phone_number_or_url_of_a_log_reaches_a_review(demo_run, pages, write, tmp_path):
+    rows = "".join(f"{query}\t{pages['Avatar'][1]}\t50\n" for query in ("avatar", "call 415 555 0134"))
+    log, sheet = write("clicks.txt", f"query\turl\tclicks\n{rows}"), str(tmp_path / "labels.csv")
+    main(["review", "--model", str(demo_run / "model"), "--out", sheet, str(log)])
+    assert [each.query for each in read_labelled([sheet])] == ["avatar"]

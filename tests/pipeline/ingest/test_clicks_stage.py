@@ -177,6 +177,7 @@ def test_old_clicks_fade_or_leave_and_a_bots_row_counts_as_one(spark, tmp_path, 
 
 def test_a_gap_in_the_log_is_no_stray_date():
     assert newest_day({date(2024, 1, 1): 50, date(2025, 1, 1): 50}) == date(2025, 1, 1)
+    assert newest_day({date(2025, 1, 1): 500, date(2025, 1, 9): 1}) == date(2025, 1, 1)
 
 
 def test_files_that_spark_splits_read_as_whole_ones(spark, tmp_path, write):

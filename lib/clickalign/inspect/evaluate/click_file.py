@@ -9,7 +9,7 @@ import polars as pl
 from clickalign.config.loading import load_sources
 from clickalign.config.settings import PrivacySettings
 from clickalign.errors import UserError
-from clickalign.formats.clicks import CLICK_COLUMNS
+from clickalign.formats.clicks import CLICK_COLUMNS, without_private_numbers
 from clickalign.formats.files import Share
 from clickalign.formats.joined import as_listed, settled
 from clickalign.formats.log import click_readers
@@ -59,7 +59,9 @@ def _counted(path: str, settings: Mapping[str, Any]) -> pl.DataFrame:
     drawn = pl.col("text").hash().rank("dense") <= MAX_QUERIES
     for reader in click_readers(source):
         for rows in reader.read(Share()):
-            good = rows.filter(pl.col("dropped").is_null()).with_columns(file=pl.lit(str(reader.file)))
+            # A model holds no list of the catalog's codes, so every number that looks private is dropped.
+            harmless = without_private_numbers(rows, pl.Series(dtype=pl.String))
+            good = harmless.filter(pl.col("dropped").is_null()).with_columns(file=pl.lit(str(reader.file)))
             kept = pl.concat([kept, good]).filter(drawn | pl.col("search").is_not_null())
     clicks = settled(kept).filter(pl.col("dropped").is_null()).filter(drawn)
     return clicks.group_by("text", "url").agg(pl.col("query").min(), pl.col("clicks").sum())

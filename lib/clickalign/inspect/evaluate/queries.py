@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from clickalign.errors import UserError
-from clickalign.formats.files import format_by_name
+from clickalign.formats.files import head
 from clickalign.formats.judgments import is_judged, read_judged
 from clickalign.formats.labelled import is_labelled, read_labelled, read_sentences
 from clickalign.inspect.evaluate.click_file import read_click_file
@@ -42,15 +42,9 @@ class Queries:
                 "Give a file of labelled queries or of clicks. Without one, the model must be in the output folder "
                 "of a whole run of this version, or --run must name one."
             )
-        drawn, sets = run.place("samples", SAMPLES).read_json(), run.summary["config"]["evaluate"]["sets"]
-        gold = {
-            name: run.place("evaluate", f"parses/{name}.json").read_json()["gold"]
-            for name in sets
-            if name != MINED
-        }
-        return Queries.of_traffic(
-            {HELD_OUT: drawn["held_out"]} | gold, drawn["traffic"], Privacy(run.public_words())
-        )
+        drawn = run.place("samples", SAMPLES).read_json()
+        sets = {HELD_OUT: drawn["held_out"]} | labelled_sets(run)
+        return Queries.of_traffic(sets, drawn["traffic"], Privacy(run.public_words()))
 
     @staticmethod
     def of_files(
@@ -68,7 +62,7 @@ class Queries:
                 judged = (each for file in place.files() for each in read_judged(file))
                 queries.sets[name] = [{"query": query, "clicked": relevant} for query, relevant in judged]
                 queries.searches.update(query["query"] for query in queries.sets[name])
-            elif not settings and (format_by_name(first) is None or first.name.endswith(".txt")):
+            elif not settings and first.name.lower().endswith(".txt") and "\t" not in head(first, "utf-8"):
                 queries.searches.update(read_sentences([path]))
             else:
                 queries.sets[name], searches, privacy = read_click_file(path, settings, parsers, run)
@@ -83,3 +77,11 @@ class Queries:
         """The query, or a piece of it, as it may be passed around."""
         text = query if text is None else text
         return self.privacy[query].masked_text(text) if query in self.privacy else text
+
+
+def labelled_sets(run: FinishedRun | None) -> dict[str, list[Parse]]:
+    """The gold of the run's `evaluate.sets`."""
+    if run is None or not run.has("evaluate", "parses"):
+        return {}
+    names = (name for name in run.summary["config"]["evaluate"]["sets"] if name != MINED)
+    return {name: run.place("evaluate", f"parses/{name}.json").read_json()["gold"] for name in names}

@@ -11,8 +11,8 @@ PARTS_OF_A_CLICK = 1_000
 """Whole numbers add up the same in any order. No click fades below one part."""
 FIRST_DAY = date(1900, 1, 1)
 """The readers take no earlier date."""
-# A few rows with a wrong clock, long after the rest, must not age the whole log.
-STRAY_GAP, STRAY_SHARE = timedelta(days=31), 0.01
+# A few rows with a wrong clock, days after the rest, must not age the whole log. They still count.
+STRAY_GAP, STRAY_SHARE = timedelta(days=2), 0.01
 
 
 def newest_day(rows: Mapping[date, int]) -> date | None:

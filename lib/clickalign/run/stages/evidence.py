@@ -45,7 +45,9 @@ class Evidence:
 
     @cached_property
     def usage(self) -> pl.DataFrame:
-        return self.public(self._best_of("usage", self.work.table("usage"), F.col("queries")), "phrase")
+        return self.public(
+            self._best_of("usage", self.work.table("usage"), F.col("queries"), "phrase"), "phrase"
+        )
 
     def clicks(self) -> list[pl.DataFrame]:
         """By `document`: the clicks of each phrase, all clicks, and those of the queries that are kept whole."""
@@ -54,7 +56,10 @@ class Evidence:
             phrases.exact_sum(F.col("evidence")).alias("evidence")
         )
         return self.work.together(
-            lambda: self.public(self._best_of("phrase_clicks", clicked, F.col("evidence")), "phrase"),
+            lambda: self.public(
+                self._best_of("phrase_clicks", clicked, F.col("evidence"), "phrase", "entity").drop("entity"),
+                "phrase",
+            ),
             lambda: collect_rows(self._by_document(totals)).sort("document", "held_out"),
             lambda: self.public(
                 phrases.remembered_queries(self._by_document(self.pairs), MAX_REMEMBERED), "text"
@@ -81,12 +86,12 @@ class Evidence:
         return rows.join(used.filter(pl.col("word").is_in(private)), column, "anti", maintain_order="left")
 
     def _by_document(self, rows: DataFrame) -> DataFrame:
-        """The table `documents` numbers the central entities."""
-        return rows.join(self.by_hash("documents"), "entity").drop("entity")
+        """The table `document_numbers` numbers the central entities."""
+        return rows.join(self.by_hash("document_numbers"), "entity")
 
-    def _best_of(self, table: str, rows: DataFrame, count: Column) -> DataFrame:
+    def _best_of(self, table: str, rows: DataFrame, count: Column, *drawn_by: str) -> DataFrame:
         """Of these rows of the table, those for single words and pairs."""
         short = rows.where(~F.col("phrase").like("% % %"))
         if self.work.size(table) <= MAX_COUNTS:
             return short
-        return heaviest(short, F.round(100 * F.log1p(count)), MAX_COUNTS, *short.columns)
+        return heaviest(short, F.round(100 * F.log1p(count)), MAX_COUNTS, *drawn_by)

@@ -60,7 +60,7 @@ def _automatic_examples(work: Work) -> list[Example]:
     folded = folded_by_pattern(usable, pattern, seed)
     if logged > SORTED_QUERIES:
         folded = work.save("common_patterns", folded)
-        usable = thinned_out(usable, folded, logged, size, seed)
+        usable = thinned_out(usable, folded, usable.count(), size, seed)
     reached = collect_examples(
         covering_sample(usable, pattern, size, seed), F.col("relation"), F.col("weight"), F.col("origin")
     )

@@ -97,7 +97,7 @@ class Learner:
 
     def tables(self, texts: documents.Texts) -> Tables:
         centers = self.properties.filter(relation=self.work.domain.center.name)
-        self.work.save_sample("documents", centers.select("document", entity="center").to_arrow())
+        self.work.save_sample("document_numbers", centers.select("document", entity="center").to_arrow())
         clicked, totals, remembered = self.evidence.clicks()
         return Tables(
             texts,

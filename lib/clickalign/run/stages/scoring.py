@@ -18,6 +18,7 @@ from clickalign.model.parser import Parse, Parser
 from clickalign.pipeline.label.labeller import NO_ENTITY
 from clickalign.pipeline.samples import held_out_clicks, traffic_sample
 from clickalign.pipeline.spark.batches import collect_rows, sample
+from clickalign.pipeline.split import drawn_for_holding_out
 from clickalign.pipeline.train.off_domain import is_on_another_subject
 from clickalign.run.stages.learning import twin_of
 from clickalign.run.work import Work
@@ -36,7 +37,9 @@ def samples(work: Work) -> None:
         chosen = sample(held_out.where(condition), SAMPLE_SIZE, seed)
         return collect_rows(chosen.select("query", *columns)).sort("query").to_dicts()
 
-    clicked = held_out_clicks(held_out, work.table("mined"), SAMPLE_SIZE, seed)
+    # `learn` holds out by hash, so it has seen most of what a split by date holds out.
+    unlearned = drawn_for_holding_out(work.config.label.held_out, seed) | F.lit(not work.config.learn.enabled)
+    clicked = held_out_clicks(held_out.where(unlearned), work.table("mined"), SAMPLE_SIZE, seed)
     found = {
         "held_out": [clicked_query(query, clicks) for query, clicks in clicked],
         "traffic": traffic_sample(queries, SAMPLE_SIZE, seed),
