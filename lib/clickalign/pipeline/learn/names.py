@@ -117,10 +117,14 @@ def confirmed_names(
     pairs: DataFrame, candidates: DataFrame, values: DataFrame, plain_words: Collection[str]
 ) -> DataFrame:
     """The candidates, counted again in only the queries where no other word is one of the value's."""
-    uses = with_phrases(pairs.where(~F.col("held_out"))).drop("text").join(candidates, "phrase")
-    others = F.array_except(F.array_except("words", F.split("phrase", " ")), F.lit(sorted(plain_words)))
-    restated = F.exists(others, lambda other: F.exists(F.split("text", " "), lambda own: _alike(other, own)))
-    alone = uses.where(~restated)
+    split = candidates.withColumns({"said": F.split("phrase", " "), "own": F.split("text", " ")})
+    uses = with_phrases(pairs.where(~F.col("held_out"))).drop("text").join(split, "phrase")
+
+    def restates(word: Column) -> Column:
+        is_other = ~word.isin(sorted(plain_words)) & ~F.array_contains("said", word)
+        return is_other & F.exists("own", lambda own: _alike(word, own))
+
+    alone = uses.where(~F.exists("words", restates))
     held = values.select("entity", "relation", "name", F.lit(1).alias("has"))
     counted = (
         alone.join(held, ["entity", "relation", "name"], "left")
