@@ -1,4 +1,4 @@
-# Needs Python 3.11+ and Java 17 or 21. Everything else is installed into $(VENV).
+# Needs Python 3.14 and Java 25. Everything else is installed into $(VENV).
 PYTHON ?= python3
 VENV ?= .venv
 
@@ -18,7 +18,7 @@ lint: $(VENV)/.installed-dev
 install: $(VENV)/.installed
 
 $(VENV)/bin/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "Python 3.14 or later is needed: make PYTHON=python3.14")'
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml | $(VENV)/bin/pip

@@ -5,15 +5,12 @@ import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 from clickalign.config.loading import load_config
 from clickalign.pipeline.spark.session import start_spark
 from clickalign.run.runner import input_bytes
 from clickalign.run.work import Work
 from clickalign.storage import Location
-
-Result = TypeVar("Result")
 
 
 def arguments_for(description: str) -> argparse.ArgumentParser:
@@ -32,7 +29,7 @@ def finished_run(out: Path, name: str, config_file: Path | None = None) -> Work:
     return Work(config, place / name, earlier, cache(lambda: start_spark(config.spark, size)), stages)
 
 
-def timed(job: Callable[[], Result]) -> tuple[float, Result]:
+def timed[Result](job: Callable[[], Result]) -> tuple[float, Result]:
     started = time.perf_counter()
     result = job()
     return time.perf_counter() - started, result

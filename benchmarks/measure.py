@@ -35,7 +35,9 @@ def measured_run(out: Path, checkout: Path, *more: str) -> dict[str, dict[str, f
     logging = {"enabled": "true", "dir": events.as_uri(), "compress": "false", "rolling.enabled": "false"}
     conf = json.dumps({f"spark.eventLog.{key}": value for key, value in logging.items()})
     config, environment = out / "config.yaml", os.environ | {"PYTHONPATH": str(checkout / "lib")}
-    command = [sys.executable, "-m", "clickalign", "run", config, "--out", out, "--set", f"spark.conf={conf}"]
+    # Another version may need other libraries.
+    python = own if (own := checkout / ".venv/bin/python").exists() else sys.executable
+    command = [python, "-m", "clickalign", "run", config, "--out", out, "--set", f"spark.conf={conf}"]
     started, stages, samples = time.time(), {}, []
     with subprocess.Popen(
         [*command, *more], stdout=subprocess.PIPE, text=True, cwd=out, env=environment

@@ -91,7 +91,12 @@ def spacy_systems(pipeline: Path) -> tuple[Callable, Callable]:
 
     def in_batches(queries: list[str]) -> list[dict]:
         return list(
-            map(read, queries, nlp.pipe((Doc(nlp.vocab, words_of(q)) for q in queries), batch_size=256))
+            map(
+                read,
+                queries,
+                nlp.pipe((Doc(nlp.vocab, words_of(q)) for q in queries), batch_size=256),
+                strict=True,
+            )
         )
 
     return lambda query: read(query, nlp(Doc(nlp.vocab, words_of(query)))), in_batches

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # with-opensearch.sh COMMAND...: runs a command beside a scratch OpenSearch, and removes the server afterwards.
 # The server listens on a free port of the loopback, and CLICKALIGN_TEST_OPENSEARCH holds its URL.
-# Needs micromamba, which installs it from conda-forge, and Java 17 or 21.
+# Needs micromamba, which installs it from conda-forge, and Java 25.
 set -euo pipefail
-version=2.19.1
+version=3.5.0
 for program in micromamba java; do
   command -v $program >/dev/null || { echo "$0 needs $program on the PATH." >&2; exit 1; }
 done
@@ -13,7 +13,7 @@ server=
 trap '[ -z "$server" ] || { kill "$server" && wait "$server"; } 2>/dev/null || true; rm -rf "$scratch"' EXIT
 trap 'exit 130' INT TERM
 
-# The package's own Java is too new for it, so that is left out.
+# It runs on the machine's Java, so the package's own is left out.
 micromamba create --yes --quiet --no-deps --always-copy --prefix "$scratch/env" \
   --override-channels --channel conda-forge "opensearch=$version" >/dev/null
 home=$scratch/env/libexec/opensearch

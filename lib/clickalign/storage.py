@@ -50,10 +50,10 @@ class Location:
     uri: str
 
     @staticmethod
-    def of(path: str | Path) -> "Location":
+    def of(path: str | Path) -> Location:
         return Location(spelled_out(path) if is_remote(path) else str(local_path(path).absolute()))
 
-    def __truediv__(self, name: str) -> "Location":
+    def __truediv__(self, name: str) -> Location:
         return Location(f"{self.uri}/{name}")
 
     def __str__(self) -> str:
@@ -64,7 +64,7 @@ class Location:
         return self.uri.rsplit("/", 1)[-1]
 
     @property
-    def parent(self) -> "Location":
+    def parent(self) -> Location:
         return Location(self.uri.rsplit("/", 1)[0] or "/")
 
     @property
@@ -107,18 +107,18 @@ class Location:
     def exists(self) -> bool:
         return self.info().type != pafs.FileType.NotFound
 
-    def children(self) -> list["Location"]:
+    def children(self) -> list[Location]:
         listing = self.filesystem.get_file_info(pafs.FileSelector(self.path, allow_not_found=True))
         return sorted(self / entry.base_name for entry in listing)
 
-    def files(self) -> list["Location"]:
+    def files(self) -> list[Location]:
         """This file, the files below this folder, or those that this glob matches; hidden ones left out."""
         found = list(self._visible_files())
         if not found:
             raise UserError(f"{self} does not exist or holds no file. Check the path.")
         return found
 
-    def _visible_files(self) -> Iterator["Location"]:
+    def _visible_files(self) -> Iterator[Location]:
         for match in self._matches():
             if match.info().is_file:
                 yield match
@@ -127,7 +127,7 @@ class Location:
                 if not child.name.startswith((".", "_")):
                     yield from child._visible_files()
 
-    def _matches(self) -> list["Location"]:
+    def _matches(self) -> list[Location]:
         if self.exists():
             return [self]
         if not re.search(r"[*?\[]", self.uri):
@@ -214,7 +214,7 @@ class Location:
             with suppress(FileNotFoundError):
                 self.filesystem.delete_dir(self.path)
 
-    def copy_to(self, target: "Location") -> None:
+    def copy_to(self, target: Location) -> None:
         if not self.info().is_file:
             for child in self.children():
                 # Hadoop's checksum files would stop other readers of a Parquet folder.

@@ -47,7 +47,7 @@ class Answerer:
         self.has_graph = GRAPH_FILE in folder.header["files"]
 
     @staticmethod
-    def load(path: str | Path) -> "Answerer":
+    def load(path: str | Path) -> Answerer:
         return Answerer(open_folder(path))
 
     @cached_property

@@ -47,7 +47,7 @@ class Range:
         ends = [("g", self.min), ("l", self.max)]
         return [(side + ("t" if self.strict else "e"), end) for side, end in ends if end is not None]
 
-    def outside(self) -> tuple["Range", ...]:
+    def outside(self) -> tuple[Range, ...]:
         ends = [(None, self.min), (self.max, None)]
         return tuple(
             replace(self, min=a, max=b, strict=not self.strict) for a, b in ends if (a, b) != (None, None)

@@ -56,7 +56,7 @@ def main(arguments: argparse.Namespace) -> None:
         print(f"The model has no relation {names}, so those labels count as missed.", file=sys.stderr)
 
 
-def run_of(models: list[str], arguments: argparse.Namespace) -> "FinishedRun | None":
+def run_of(models: list[str], arguments: argparse.Namespace) -> FinishedRun | None:
     """Without --run, that of the last model that lies in an output folder."""
     from clickalign.inspect.finished import FinishedRun
     from clickalign.storage import Location
@@ -65,7 +65,7 @@ def run_of(models: list[str], arguments: argparse.Namespace) -> "FinishedRun | N
     return FinishedRun(Location.of(arguments.run)) if arguments.run else next(filter(None, around), None)
 
 
-def models_and_queries(models: list[str], arguments: argparse.Namespace) -> tuple[list["Parser"], "Queries"]:
+def models_and_queries(models: list[str], arguments: argparse.Namespace) -> tuple[list[Parser], Queries]:
     from clickalign.config.loading import parse_overrides
     from clickalign.inspect.evaluate.queries import Queries
     from clickalign.model.parser import Parser

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -19,7 +19,6 @@ PACKAGE = Path(__file__).parent.parent
 _VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
 MAX_DEPTH = 30
 MAX_VALUES = 1_000_000
-Checked = TypeVar("Checked", bound=BaseModel)
 
 
 class _Loader(yaml.BaseLoader):
@@ -147,7 +146,7 @@ class _Sources(Settings):
     clicks: ClickSource
 
 
-def checked(model: type[Checked], content: dict[str, Any], path: Path) -> Checked:
+def checked[Checked: BaseModel](model: type[Checked], content: dict[str, Any], path: Path) -> Checked:
     try:
         return model.model_validate(content, context={"folder": path.parent})
     except ValidationError as error:

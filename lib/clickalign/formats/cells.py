@@ -76,6 +76,6 @@ def _json_items(cell: str) -> str:
     record = parse_object(f'{{"items": {cell}}}')
     try:
         items = ast.literal_eval(cell.strip()) if isinstance(record, str) else record["items"]
-    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+    except ValueError, TypeError, SyntaxError, RecursionError, MemoryError:
         return cell
     return "\0".join(map(str, items))

@@ -55,7 +55,7 @@ class EventFormat:
         try:
             for each in _unwrapped(record):
                 yield from self.events(each, source) if _passes(each, source) else [Event(dropped=LEFT_OUT)]
-        except (LookupError, TypeError, AttributeError, ValueError):
+        except LookupError, TypeError, AttributeError, ValueError:
             yield Event(dropped="malformed: record of an unexpected shape")
 
 

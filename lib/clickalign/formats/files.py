@@ -35,7 +35,7 @@ _FORMATS = {
     "warc": ("warc",),
     "jsonld": ("jsonld",),
 }
-codecs.register_error("mark", lambda error: (UNDECODED, error.end))  # type: ignore[attr-defined]
+codecs.register_error("mark", lambda error: (UNDECODED, error.end))
 
 
 @dataclass(frozen=True)

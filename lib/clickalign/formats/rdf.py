@@ -59,7 +59,7 @@ def read_ntriples(
                 quads = list(parse(text, RdfFormat.N_QUADS, lenient=True))
                 triples += [triple for quad in quads for triple in _kept(quad, prefix, wanted, languages)]
                 statements += len(quads)
-            except (SyntaxError, ValueError):
+            except SyntaxError, ValueError:
                 faults.append((f"line {number}", NOT_RDF))
         yield stacked([quick, triple_frame(triples, faults), outside(statements - len(quick) - len(triples))])
 

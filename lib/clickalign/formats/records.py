@@ -29,7 +29,7 @@ Record = tuple[str, dict[str, Any] | str]
 def parse_object(text: str) -> dict[str, Any] | str:
     try:
         record = _DECODER.decode(text.strip().removesuffix(","))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return NOT_JSON
     return record if isinstance(record, dict) else NOT_JSON
 
@@ -93,7 +93,7 @@ def triples_of_records(
             continue
         try:
             triples += [triple for triple in triples_of(record) if wanted.wants(triple[1])]
-        except (LookupError, TypeError, AttributeError, ValueError, RecursionError):
+        except LookupError, TypeError, AttributeError, ValueError, RecursionError:
             faults.append((place, "malformed: record of an unexpected shape"))
     return standing_for(triple_frame(triples, faults), len(batch) - len(faults))
 

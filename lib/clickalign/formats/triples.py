@@ -43,7 +43,7 @@ class Wanted:
     literals: frozenset[str] = frozenset()
 
     @staticmethod
-    def by(domain: Domain) -> "Wanted":
+    def by(domain: Domain) -> Wanted:
         return Wanted(
             frozenset(domain.predicates()) if domain.relations else None,
             tuple(map(domain.expand, domain.center.type)),

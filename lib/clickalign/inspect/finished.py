@@ -21,7 +21,7 @@ class FinishedRun:
             raise UserError(f"{out} was written by a newer clickalign. Upgrade.")
 
     @staticmethod
-    def around(model: Location) -> "FinishedRun | None":
+    def around(model: Location) -> FinishedRun | None:
         """The run in whose output folder a model lies, published or not."""
         out = model.parent.parent if model.parent.name in (PREVIOUS, CANDIDATE) else model.parent
         return FinishedRun(out) if model.name == MODEL and (out / SUMMARY).exists() else None

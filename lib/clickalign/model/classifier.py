@@ -48,5 +48,5 @@ class Classifier:
         return {f"{name}.json": dump_json(names), f"{name}.npz": dump_arrays(self.arrays)}
 
     @staticmethod
-    def from_files(read: Read, name: str) -> "Classifier":
+    def from_files(read: Read, name: str) -> Classifier:
         return Classifier(arrays=load_arrays(read(f"{name}.npz")), **json.loads(read(f"{name}.json")))

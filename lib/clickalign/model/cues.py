@@ -44,5 +44,5 @@ class Cues:
         return {_FILE: dump_json(asdict(self))}
 
     @staticmethod
-    def from_files(read: Read) -> "Cues":
+    def from_files(read: Read) -> Cues:
         return Cues(**json.loads(read(_FILE)))

@@ -93,7 +93,7 @@ class Documents:
         }
 
     @staticmethod
-    def from_files(read: Read) -> "Documents":
+    def from_files(read: Read) -> Documents:
         strings = marisa_trie.Trie().frombytes(read("documents/strings.marisa"))
         categories = list(map(Category._make, json.loads(read("documents/categories.json"))))
         return Documents(strings, load_arrays(read("documents/arrays.npz")), categories)

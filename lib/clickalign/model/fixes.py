@@ -38,7 +38,7 @@ class Fixes:
         return {"format": FIXES_FORMAT, **asdict(self)}
 
     @staticmethod
-    def from_folder(folder: ModelFolder) -> "Fixes":
+    def from_folder(folder: ModelFolder) -> Fixes:
         content = folder.read_unlisted(FIXES_FILE)
         if content is None:
             return Fixes()

@@ -124,7 +124,7 @@ class Lexicon(KeyFinder):
         values = self.arrays["value"][chosen]
         relations = [self.relations[number] for number in self.arrays["relation"][values].tolist()]
         forms, shares = self.arrays["form"][chosen].tolist(), self.arrays["share"][chosen].tolist()
-        return list(map(Meaning, values.tolist(), relations, forms, shares))
+        return list(map(Meaning, values.tolist(), relations, forms, shares, strict=True))
 
     def shares(self, key: int) -> dict[str, float]:
         """How likely the key is to be a value of each relation."""
@@ -155,7 +155,7 @@ class Lexicon(KeyFinder):
         number = self.words.get(word)
         return -1 if number is None else self.arrays["word_kind"].item(number)
 
-    def with_counts(self, arrays: Arrays, ordinary: dict[str, int]) -> "Lexicon":
+    def with_counts(self, arrays: Arrays, ordinary: dict[str, int]) -> Lexicon:
         tries = self.keys, self.strings, self.words
         return Lexicon(*tries, self.arrays | arrays, self.relations, self.numbers, ordinary)
 
@@ -171,7 +171,7 @@ class Lexicon(KeyFinder):
         }
 
     @staticmethod
-    def from_files(read: Read) -> "Lexicon":
+    def from_files(read: Read) -> Lexicon:
         keys, strings, words = (
             marisa_trie.Trie().frombytes(read(f"lexicon/{name}.marisa"))
             for name in ("keys", "strings", "words")

@@ -116,7 +116,7 @@ class Forecaster:
         return self.documents.to_files() | self.ranker.to_files("likely") | {LIKELY_FILE: dump_json(settings)}
 
     @staticmethod
-    def from_files(read: Read) -> "Forecaster":
+    def from_files(read: Read) -> Forecaster:
         settings = json.loads(read(LIKELY_FILE))
         calibrations = {relation: Calibration(*pair) for relation, pair in settings["calibrations"].items()}
         ranker = Ranker.from_files(read, "likely", settings["language"])

@@ -34,7 +34,7 @@ class LinkIndex:
         return frozenset(self.arrays["centers"][start:stop].tolist())
 
     @staticmethod
-    def empty() -> "LinkIndex":
+    def empty() -> LinkIndex:
         arrays = {name: np.zeros(1, dtype=np.int32) for name in ("clicks", "first_center", "centers")}
         return LinkIndex(marisa_trie.Trie([]), marisa_trie.Trie([]), arrays)
 
@@ -46,7 +46,7 @@ class LinkIndex:
         }
 
     @staticmethod
-    def from_files(read: Read) -> "LinkIndex":
+    def from_files(read: Read) -> LinkIndex:
         targets, backwards = (
             marisa_trie.Trie().frombytes(read(f"links/{name}.marisa")) for name in ("targets", "backwards")
         )

@@ -1,13 +1,10 @@
 """Remembered results. Queries seldom repeat whole, but their words and names do."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
-
-Key = TypeVar("Key")
-Result = TypeVar("Result")
+from typing import Any
 
 
-class Memo(dict[Key, Result]):
+class Memo[Key, Result](dict[Key, Result]):
     """`memo[key]` is `function(key)`. Unlike `lru_cache`, it goes to Spark's executors with its owner."""
 
     def __init__(self, function: Callable[[Key], Result], most: int = 20_000) -> None:

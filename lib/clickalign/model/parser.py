@@ -55,7 +55,7 @@ class Parser:
     search: SearchFacts = field(default_factory=SearchFacts)
 
     @staticmethod
-    def load(path: str | Path) -> "Parser":
+    def load(path: str | Path) -> Parser:
         """Raises `UserError` if the folder is no model, is damaged, or has another format."""
         return Parser.from_folder(open_folder(path))
 
@@ -181,11 +181,11 @@ class Parser:
         return files
 
     @staticmethod
-    def from_files(read: Read) -> "Parser":
+    def from_files(read: Read) -> Parser:
         return Parser.from_folder(ModelFolder(read), Fixes())
 
     @staticmethod
-    def from_folder(folder: ModelFolder, fixes: Fixes | None = None) -> "Parser":
+    def from_folder(folder: ModelFolder, fixes: Fixes | None = None) -> Parser:
         """`fixes` take the place of the folder's own."""
         header, read = folder.header, folder.read
         fields: dict[str, Any] = {

@@ -94,6 +94,6 @@ class Ranker:
         }
 
     @staticmethod
-    def from_files(read: Read, name: str, language: str) -> "Ranker":
+    def from_files(read: Read, name: str, language: str) -> Ranker:
         terms = marisa_trie.Trie().frombytes(read(f"{name}/terms.marisa"))
         return Ranker(terms, load_arrays(read(f"{name}/postings.npz")), language)

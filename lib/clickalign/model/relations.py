@@ -123,7 +123,7 @@ class RelationDetector:
         return files | (features.prior.to_files("relations/prior") if features.prior else {})
 
     @staticmethod
-    def from_files(read: Read, lexicon: Lexicon, speech: Speech) -> "RelationDetector":
+    def from_files(read: Read, lexicon: Lexicon, speech: Speech) -> RelationDetector:
         settings = json.loads(read("relations/relations.json"))
         prior = Classifier.from_files(read, "relations/prior") if settings["prior"] else None
         cues = Cues.from_files(read) if settings.get("cues") else None

@@ -41,5 +41,5 @@ class SearchFacts:
         return {SEARCH_FILE: dump_json(asdict(self))}
 
     @staticmethod
-    def from_files(read: Read) -> "SearchFacts":
+    def from_files(read: Read) -> SearchFacts:
         return SearchFacts(**json.loads(read(SEARCH_FILE)))

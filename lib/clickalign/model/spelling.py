@@ -71,7 +71,7 @@ class Speller:
     @staticmethod
     def of(
         counts: Mapping[str, float], learned: dict[str, str], language: str, stop_words: Collection[str]
-    ) -> "Speller":
+    ) -> Speller:
         terms, numbered = trie_of(counts), np.zeros(len(counts), dtype=np.float32)
         numbered[numbers_in(terms, list(counts))] = list(counts.values())
         return Speller(terms, numbered, learned, language, stop_words)
@@ -199,7 +199,7 @@ class Speller:
         }
 
     @staticmethod
-    def from_files(read: Read) -> "Speller":
+    def from_files(read: Read) -> Speller:
         terms = marisa_trie.Trie().frombytes(read("spelling/terms.marisa"))
         counts = load_arrays(read("spelling/counts.npz"))["counts"]
         return Speller(terms, counts, **json.loads(read(SPELLING_FILE)))

@@ -58,7 +58,7 @@ class Tagger:
         return files | (cues.to_files() if cues else {})
 
     @staticmethod
-    def from_files(read: Read, lexicon: Lexicon, speech: Speech) -> "Tagger":
+    def from_files(read: Read, lexicon: Lexicon, speech: Speech) -> Tagger:
         settings = json.loads(read("tagger/tagger.json"))
         cues = Cues.from_files(read) if settings.get("cues") else None
         features = TaggerFeatures(lexicon if settings["gazetteer"] else None, speech, cues)

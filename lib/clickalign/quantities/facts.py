@@ -35,5 +35,5 @@ class QuantityFacts:
         return {QUANTITIES_FILE: dump_json(vars(self))} if self.words else {}
 
     @staticmethod
-    def from_files(read: Read) -> "QuantityFacts":
+    def from_files(read: Read) -> QuantityFacts:
         return QuantityFacts(**json.loads(read(QUANTITIES_FILE)))

@@ -65,7 +65,7 @@ def explained(during: str) -> Iterator[None]:
 def _jvm_stopped() -> bool:
     try:
         SparkSession.getActiveSession()
-    except (Py4JError, ConnectionError):
+    except Py4JError, ConnectionError:
         return True
     return False
 

@@ -23,7 +23,7 @@ class FixedModel:
 
     @staticmethod
     @contextmanager
-    def editing(path: str) -> Iterator["FixedModel"]:
+    def editing(path: str) -> Iterator[FixedModel]:
         """On a local disk, two editors take turns, so that neither loses the other's fix."""
         folder = Location.of(path)
         lock = os.open(folder.path, os.O_RDONLY) if folder.is_local and folder.exists() else None
@@ -50,7 +50,7 @@ class FixedModel:
         self._save(pins=[*self._without_pin(pin.query), pin])
 
     def remove(self, text: str) -> None:
-        rest = self._without_phrase(text) | {"pins": self._without_pin(text)}
+        rest: dict[str, Any] = self._without_phrase(text) | {"pins": self._without_pin(text)}
         if replace(self.parser.fixes, **rest) == self.parser.fixes:
             raise UserError(f'{self.folder} has no fix for "{text}". The action `list` shows its fixes.')
         self._save(**rest)

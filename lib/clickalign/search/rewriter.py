@@ -20,7 +20,7 @@ class Rewriter:
         self.parser, self.fields = parser, Fields(parser.domain)
 
     @staticmethod
-    def load(path: str | Path) -> "Rewriter":
+    def load(path: str | Path) -> Rewriter:
         return Rewriter(Parser.load(path))
 
     def rewrite(self, query: str) -> dict[str, Any]:

@@ -80,7 +80,7 @@ async def _answer(request: Request, read: Reader) -> Response:
 async def _batch(request: Request) -> list[str]:
     try:
         queries = json.loads(await request.body())["queries"]
-    except (ValueError, TypeError, KeyError, RecursionError, ClientDisconnect):
+    except ValueError, TypeError, KeyError, RecursionError, ClientDisconnect:
         queries = None
     if not isinstance(queries, list) or not all(isinstance(query, str) for query in queries):
         raise HTTPException(400, 'The body must be JSON of the form {"queries": ["a query", ...]}.')

@@ -1,7 +1,7 @@
 """A first config from the files themselves. What the user has set is never changed."""
 
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import polars as pl
 
@@ -18,8 +18,6 @@ from clickalign.setup.noun import central_noun
 from clickalign.setup.sample import sample_clicks, sample_graph
 from clickalign.setup.survey import survey_of
 from clickalign.setup.table_draft import first_table, linking_edges, table_settings
-
-AnySource = TypeVar("AnySource", bound=Source)
 
 
 @dataclass(frozen=True)
@@ -96,7 +94,7 @@ def _clicked_header(log: ClickSource) -> str:
     return log.columns.url or (table and usual_column(table, "url")) or ""
 
 
-def _with(source: AnySource, settings: dict[str, Any]) -> AnySource:
+def _with[AnySource: Source](source: AnySource, settings: dict[str, Any]) -> AnySource:
     unset = {key: value for key, value in settings.items() if key not in source.model_fields_set}
     return source.model_copy(update=unset)
 

@@ -34,7 +34,7 @@ class PageRule:
     """The (host, parameter) pairs that the catalog needs to tell its pages apart."""
 
     @staticmethod
-    def of(listed: Iterable[str]) -> "PageRule":
+    def of(listed: Iterable[str]) -> PageRule:
         """From the catalog's URLs. One that stands alone on its site, as in watch?v=x, needs its parameters."""
         variants: dict[str, list[dict[str, str]]] = defaultdict(list)
         for url in listed:

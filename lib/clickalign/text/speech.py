@@ -37,7 +37,7 @@ class Speech:
     compound_links: frozenset[str] = frozenset()
 
     @staticmethod
-    def of(language: "Language", domain: "Domain") -> "Speech":
+    def of(language: Language, domain: Domain) -> Speech:
         def folded(texts: Sequence[str]) -> frozenset[str]:
             return frozenset(word for text in texts for word in words_of(text))
 
@@ -77,7 +77,7 @@ class Speech:
         return None
 
 
-def _role_stems(domain: "Domain", plain: frozenset[str]) -> dict[str, str]:
+def _role_stems(domain: Domain, plain: frozenset[str]) -> dict[str, str]:
     """From the grouped relations' names and phrases. A word that two relations use tells nothing."""
     users = defaultdict(set)
     for name, relation in domain.relations.items():

@@ -35,15 +35,12 @@ def test_no_java_gives_one_message(failure, tmp_path):
     assert "No Java was found on PATH" in failure(PATH=str(tmp_path), JAVA_HOME="")
 
 
-@pytest.mark.parametrize(
-    ("version", "message"), [("11.0.2", "is too old"), ("25", "Java 25, which is too new")]
-)
-def test_a_java_that_spark_cannot_use_gives_one_message(failure, tmp_path, version, message):
+def test_an_old_java_gives_one_message(failure, tmp_path):
     java = tmp_path / "bin/java"
     java.parent.mkdir()
-    java.write_text(f"#!/bin/sh\necho 'openjdk version \"{version}\"' >&2\n")
+    java.write_text("#!/bin/sh\necho 'openjdk version \"21.0.2\"' >&2\n")
     java.chmod(0o755)
-    assert message in failure(JAVA_HOME=str(tmp_path))
+    assert "is too old" in failure(JAVA_HOME=str(tmp_path))
 
 
 def test_a_jar_that_does_not_resolve_gives_one_message(failure, tmp_path):

@@ -31,12 +31,12 @@ class Queries:
     @staticmethod
     def of_traffic(
         sets: dict[str, list[Parse]], traffic: Sequence[Mapping[str, Any]], privacy: Privacy
-    ) -> "Queries":
+    ) -> Queries:
         searches, weights = ({row["query"]: row[key] for row in traffic} for key in ("clicks", "weight"))
         return Queries(sets, Counter(searches), weights, dict.fromkeys(searches, privacy))
 
     @staticmethod
-    def of_run(run: FinishedRun | None) -> "Queries":
+    def of_run(run: FinishedRun | None) -> Queries:
         if run is None or "samples" not in run.summary["stages"]:
             raise UserError(
                 "Give a file of labelled queries or of clicks. Without one, the model must be in the output folder "
@@ -49,7 +49,7 @@ class Queries:
     @staticmethod
     def of_files(
         paths: Iterable[str], parsers: Sequence[Parser], run: FinishedRun | None, settings: Mapping[str, Any]
-    ) -> "Queries":
+    ) -> Queries:
         """Each is labelled or judged, a click log with these `settings`, or a .txt file of one query a line."""
         queries = Queries()
         for path in paths:

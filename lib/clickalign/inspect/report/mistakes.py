@@ -17,7 +17,7 @@ class Confusion(NamedTuple):
     counts: Counter[tuple[str, str]]
 
     @staticmethod
-    def of(pairs: Iterator[tuple[str, str]]) -> "Confusion":
+    def of(pairs: Iterator[tuple[str, str]]) -> Confusion:
         counts = Counter(pairs)
         sizes: Counter[str] = Counter()
         for (given, found), times in counts.items():

@@ -24,7 +24,7 @@ _MEANING = pa.schema(
 MEANINGS_PER_KEY = 5_000
 
 
-def with_mentions(pairs: DataFrame, matcher: "Broadcast[ClickMatcher]", min_score: float) -> DataFrame:
+def with_mentions(pairs: DataFrame, matcher: Broadcast[ClickMatcher], min_score: float) -> DataFrame:
     """Adds `mentions`, the best first: the words from `first` up to `last` spell the lexicon's `key`.
 
     A query with no `entity` can confirm no misspelled name, so only its exact ones are looked for.
@@ -48,7 +48,7 @@ def with_mentions(pairs: DataFrame, matcher: "Broadcast[ClickMatcher]", min_scor
     )
 
 
-def meanings_of(mentioned: DataFrame, matcher: "Broadcast[ClickMatcher]") -> DataFrame:
+def meanings_of(mentioned: DataFrame, matcher: Broadcast[ClickMatcher]) -> DataFrame:
     """Each mentioned key with each value that it is a `name` of.
 
     `known_as` is the value's entity, or the name of a literal. A `plain` name has only stop words and the like.

@@ -77,7 +77,7 @@ def _factor(unit: str, registry: Any) -> list[Any] | None:
         return None
     try:
         zero, one = (registry.Quantity(number, unit).to_root_units() for number in (0.0, 1.0))
-    except (pint.PintError, ValueError, TypeError, AssertionError):
+    except pint.PintError, ValueError, TypeError, AssertionError:
         return None
     return None if zero.magnitude else [str(one.units) or unit, one.magnitude]
 

@@ -49,7 +49,7 @@ class Tables:
     silenced: Collection[str]
     spellings: Mapping[str, str]
 
-    def respelled(self, spellings: Mapping[str, str]) -> "Tables":
+    def respelled(self, spellings: Mapping[str, str]) -> Tables:
         return replace(self, spellings=spellings)
 
     def _word_terms(self, word: str) -> tuple[str, str, str, str]:

@@ -21,7 +21,7 @@ class Choices(NamedTuple):
     present: NDArray[np.bool_]
     """Query by candidate: false where a query has fewer candidates than the others."""
 
-    def of(self, queries: NDArray[np.bool_]) -> "Choices":
+    def of(self, queries: NDArray[np.bool_]) -> Choices:
         return Choices(self.signals[queries], self.clicked[queries], self.present[queries])
 
     def scores(self, weights: Vector) -> Vector:

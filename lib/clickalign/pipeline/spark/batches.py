@@ -1,17 +1,15 @@
 """The adapters through which Spark calls plain Python, and the draws that bring rows to the driver."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import polars as pl
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, GroupedData, SparkSession
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
+from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 ITEMS_PER_TASK = 2_000
 # With more rows alive at once, Python spends most of its time looking for garbage among them.
 ROWS_AT_ONCE = 2_000
@@ -24,7 +22,7 @@ def with_columns(
 
     def each(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in _in_slices(batches):
-            rows = map(function, *[batch[name].to_pylist() for name in inputs])
+            rows = map(function, *[batch[name].to_pylist() for name in inputs], strict=True)
             columns = pa.array(list(rows), pa.struct(added)).flatten()
             yield pa.RecordBatch.from_arrays([*batch.columns, *columns], [*batch.schema.names, *added.names])
 
@@ -57,7 +55,9 @@ def _in_slices(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             yield batch.slice(start, ROWS_AT_ONCE)
 
 
-def spread(spark: SparkSession, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def spread[Item, Result](
+    spark: SparkSession, function: Callable[[Item], Result], items: Sequence[Item]
+) -> list[Result]:
     """`function` of each item of a capped sample, in order, computed on the executors."""
     context = spark.sparkContext
     tasks = min(context.defaultParallelism, 1 + len(items) // ITEMS_PER_TASK)
@@ -99,12 +99,6 @@ def heaviest(frame: DataFrame, weight: Column, most: int, *drawn_by: str) -> Dat
     return frame
 
 
-def collect_table(frame: DataFrame) -> pa.Table:
-    """A capped table on the driver. Spark 3.5 has no `toArrow`."""
-    if hasattr(frame, "toArrow"):
-        return frame.toArrow()
-    return pa.Table.from_pylist([row.asDict(True) for row in frame.collect()], to_arrow_schema(frame.schema))
-
-
 def collect_rows(frame: DataFrame) -> pl.DataFrame:
-    return pl.DataFrame(collect_table(frame))
+    """A capped table on the driver."""
+    return pl.DataFrame(frame.toArrow())

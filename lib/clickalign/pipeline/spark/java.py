@@ -9,9 +9,8 @@ from pathlib import Path
 
 from clickalign.errors import UserError
 
-# From 23 on, Java refuses a call that Spark's Hadoop client makes as it starts.
-OLDEST_JAVA, NEWEST_JAVA = 17, 22
-_MEND = f"Spark needs Java {OLDEST_JAVA} to {NEWEST_JAVA}: install JDK 17 or 21, and put it on PATH or set JAVA_HOME."
+OLDEST_JAVA = 25
+_MEND = f"Training needs Java {OLDEST_JAVA}: install that JDK, and put it on PATH or set JAVA_HOME."
 
 
 def require_java() -> None:
@@ -25,5 +24,3 @@ def require_java() -> None:
     major = re.search(r'version "(\d+)', banner)
     if major is None or int(major[1]) < OLDEST_JAVA:
         raise UserError(f"{java} is too old or does not run ({' '.join(banner.split())[:80]}). {_MEND}")
-    if int(major[1]) > NEWEST_JAVA:
-        raise UserError(f"{java} is Java {major[1]}, which is too new. {_MEND}")

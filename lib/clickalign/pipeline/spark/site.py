@@ -24,7 +24,7 @@ class Site(NamedTuple):
     home: Path
 
     @staticmethod
-    def find() -> "Site":
+    def find() -> Site:
         """As pyspark chooses: SPARK_HOME, else the jars that came with it."""
         return Site(Path(os.environ.get("SPARK_HOME") or str(distribution("pyspark").locate_file("pyspark"))))
 

@@ -5,11 +5,9 @@ import random
 import string
 from bisect import bisect
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
 
 from clickalign.text.privacy import STAND_IN
 
-Item = TypeVar("Item")
 TICKETS = 12_000
 
 
@@ -29,7 +27,7 @@ def copies(expected: float, *content: object) -> range:
     return range(int(expected + lot_of(*content)))
 
 
-def favouring_first(items: Sequence[Item], chance: random.Random) -> Item:
+def favouring_first[Item](items: Sequence[Item], chance: random.Random) -> Item:
     """From a list that has its commoner items first."""
     return items[int(len(items) * chance.random() ** 2)]
 

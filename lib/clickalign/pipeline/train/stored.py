@@ -8,7 +8,6 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from clickalign.model.example import MINED, Example, Slot
-from clickalign.pipeline.spark.batches import collect_table
 
 _SLOT = pa.struct([("first", pa.int32()), ("last", pa.int32()), ("slot", pa.string())])
 STORED = pa.schema(
@@ -33,7 +32,7 @@ def collect_examples(
     queries: DataFrame, asked: Column, weight: Column, origin: Column | str = MINED
 ) -> list[Example]:
     """In the order of their text."""
-    return from_table(collect_table(as_stored(queries, asked, weight, origin)).sort_by("text"))
+    return from_table(as_stored(queries, asked, weight, origin).toArrow().sort_by("text"))
 
 
 def from_row(row: dict[str, Any]) -> Example:

@@ -17,7 +17,6 @@ from clickalign.pipeline.ingest.public import common_words, public_words
 from clickalign.pipeline.ingest.recency import faded_parts, newest_day, window_start
 from clickalign.pipeline.ingest.store import CountStore, Summary, rows_by_day
 from clickalign.pipeline.ingest.tally import LogFile, Tallier
-from clickalign.pipeline.spark.batches import collect_table
 from clickalign.run.digest import package_digest
 from clickalign.run.stages.dropped import Dropped, good_rows, record_dropped
 from clickalign.run.work import KEPT, Work
@@ -123,7 +122,7 @@ def _without_repeats(
 
 def _without_outliers(work: Work, rows: DataFrame, logs: Mapping[str, LogFile], largest: int) -> DataFrame:
     """Writes the table `outliers`, for the report."""
-    found = collect_table(find_outliers(rows)) if largest >= LARGE_ROW else _OUTLIERS.empty_table()
+    found = find_outliers(rows).toArrow() if largest >= LARGE_ROW else _OUTLIERS.empty_table()
     named = [
         row | {"file": logs[row["file"]].name, "day": row["date"], "clicks": row["largest"], "counted": 1}
         for row in sorted(found.to_pylist(), key=lambda row: (-row["largest"], str(row)))
