@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import warnings
 from importlib import import_module
 
 from clickalign.errors import UserError, cause_of
@@ -30,6 +31,8 @@ COMMANDS = {
 
 def main(argv: list[str] | None = None) -> None:
     argv = sys.argv[1:] if argv is None else argv
+    # No pandas frame ever goes to Spark or comes from it.
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     try:
         arguments = _parser(argv).parse_args(argv)
         arguments.main(arguments)

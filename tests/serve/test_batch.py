@@ -87,7 +87,7 @@ def test_the_dataframe_call_works_over_spark_connect(spark, demo_run, demo_parse
     """The server is that of the tests' own Spark, and the client a process with no JVM."""
     java, queries = spark.sparkContext._jvm.org.apache.spark, ["who directed avatar", "films under 2 hours"]
     for key, value in (("address", "127.0.0.1"), ("port", "0")):
-        java.SparkEnv.get().conf().set(f"spark.connect.grpc.binding.{key}", value)
+        spark.sparkContext._jsc.sc().conf().set(f"spark.connect.grpc.binding.{key}", value)
     service = getattr(getattr(java.sql.connect.service, "SparkConnectService$"), "MODULE$")
     service.start(spark.sparkContext._jsc.sc())
     try:

@@ -35,7 +35,9 @@ class NearWords:
         if len(self._words) <= MOST_COMPARED:
             found = near_among(word, self._words, most_edits)
             return (
-                sorted(near for near in found if {*_anchors(word)} & {*_anchors(near[1])}) if found else found
+                sorted({near for near in found if {*_anchors(word)} & {*_anchors(near[1])}})
+                if found
+                else found
             )
         pools = [self._by_anchor.get(anchor, []) for anchor in _anchors(word)]
         return sorted({near for pool in pools for near in near_among(word, pool, most_edits)})

@@ -25,7 +25,7 @@ from clickalign.run.progress import stage_progress
 from clickalign.run.publishing import publish
 from clickalign.run.stages.comparing import CHANGE, RECORD
 from clickalign.run.store import warm_up
-from clickalign.run.work import Work
+from clickalign.run.work import Work, release_memory
 from clickalign.storage import Location, known_fingerprints
 
 COMPRESSION_RATIO = 4
@@ -194,6 +194,7 @@ def _execute(stage: Stage, run: Run, place: Location, session: Callable[[], Spar
     started, work = time.time(), Work(run.config, place, list(run.folders.values()), own_session, run.records)
     with explained(f"in stage {stage.name}"):
         stage.run(work)
+    release_memory()
     if changed := [path for path in stage.files if fingerprint(path) != run.inputs[path]]:
         raise UserError(f"{changed[0]} changed while it was being read. Run again when it is complete.")
     (place / "stage.json").write_json({"seconds": round(time.time() - started, 2), "counts": work.counts})

@@ -92,7 +92,10 @@ class Work:
             context.setLocalProperty, _JOB_GROUP, context.getLocalProperty(_JOB_GROUP) or ""
         )
         with ThreadPoolExecutor(len(jobs), initializer=in_this_stage) as pool:
-            return list(pool.map(lambda job: job(), jobs))
+            others = [pool.submit(job) for job in jobs[:-1]]
+            # This thread can use again the memory that it has freed, which a new one cannot.
+            last = jobs[-1]()
+            return [*(each.result() for each in others), last]
 
     def save_sample(self, name: str, table: pa.Table) -> None:
         """Writes a capped table from the driver."""
@@ -110,3 +113,9 @@ class Work:
         totals = frame.groupBy(by).agg(F.sum(rows) if rows else F.count("*")).collect()
         self.counts[name] = dict(sorted((value or KEPT, total) for value, total in totals))
         return self.counts[name]
+
+
+def release_memory() -> None:
+    """Arrow's pool and the C library keep what was freed, which the JVM and its workers could use."""
+    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
+        pool.release_unused()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit
@@ -12,7 +13,7 @@ from scipy.special import expit
 from clickalign.model.likely import SHOWN, Calibration, Forecaster, log_odds
 from clickalign.model.ranker import scaled_terms
 from clickalign.pipeline.learn.signals import DEFAULT_WEIGHTS, Signals
-from clickalign.pipeline.learn.weights import Choices, fit_weights
+from clickalign.pipeline.learn.weights import Choices, Vector, fit_weights
 
 CANDIDATES = 100
 # With fewer held-out queries than this, no relation can be shown to be unpredictable.
@@ -38,11 +39,8 @@ def ranking_weights(signals: Signals, queries: Sequence[HeldOut], language: str)
     for row, query in enumerate(queries):
         terms, scale = scaled_terms(query.words, language)
         asked[row, [signals.terms[term] for term in terms if term in signals.terms]] = scale
-    each_candidate = asked.tocsr()[np.arange(len(queries)).repeat(most)]
-    values = {
-        name: matrix[candidates.ravel()].multiply(each_candidate).sum(axis=1).reshape(candidates.shape)
-        for name, matrix in signals.by_term.items()
-    } | {name: vector[candidates] for name, vector in signals.by_document.items()}
+    values = {name: _summed(matrix, asked.tocoo(), candidates) for name, matrix in signals.by_term()}
+    values |= {name: vector[candidates] for name, vector in signals.by_document.items()}
     clicked = [
         [q.clicked.get(d, 0.0) for d in row] for q, row in zip(queries, candidates.tolist(), strict=True)
     ]
@@ -53,6 +51,15 @@ def ranking_weights(signals: Signals, queries: Sequence[HeldOut], language: str)
     )
     fitted = fit_weights(choices, np.array(list(DEFAULT_WEIGHTS.values())))
     return dict(zip(DEFAULT_WEIGHTS, fitted.tolist(), strict=True))
+
+
+def _summed(impacts: sparse.csr_array, asked: sparse.coo_array, candidates: NDArray[np.int_]) -> Vector:
+    """Query by candidate: the candidate's impacts, summed over the query's terms."""
+    sums, documents = np.zeros(candidates.shape), candidates[asked.row]
+    if asked.nnz:
+        found = impacts.sorted_indices()[documents.ravel(), asked.col.repeat(candidates.shape[1])]
+        np.add.at(sums, asked.row, found.reshape(documents.shape) * asked.data[:, None])
+    return sums
 
 
 def calibrations(forecaster: Forecaster, queries: Sequence[HeldOut]) -> dict[str, Calibration]:

@@ -116,21 +116,19 @@ class Signals:
             sum(self.uses[pair] for pair in pairs if pair is not None) >= COLLOCATION * self.uses[term]
         )
 
-    @cached_property
-    def by_term(self) -> dict[str, sparse.csr_array]:
+    def by_term(self) -> Iterator[tuple[str, sparse.csr_array]]:
+        """One at a time, since each is about as large as the catalog's text."""
         necessity = (self.found + NECESSITY * NECESSITY_QUERIES) / (self.uses + NECESSITY_QUERIES)
         words, rarity = self._words, _idf(self.has)
         rare_words = _scaled(words, rarity)
-        return {
-            "name": self._bm25(),
-            "word": words,
-            "rare word": rare_words,
-            "needed word": _scaled(words, -np.log1p(-np.minimum(necessity, 0.999))),
-            "needed rare word": _scaled(rare_words, necessity),
-            "word pair": _scaled(self.has, self.is_pair),
-            "clicked word": self._click_lift(),
-            "synonym": _scaled(rare_words @ self.expansions.T, 1 - necessity),
-        }
+        yield "name", self._bm25()
+        yield "word", words
+        yield "rare word", rare_words
+        yield "needed word", _scaled(words, -np.log1p(-np.minimum(necessity, 0.999)))
+        yield "needed rare word", _scaled(rare_words, necessity)
+        yield "word pair", _scaled(self.has, self.is_pair)
+        yield "clicked word", self._click_lift()
+        yield "synonym", _scaled(rare_words @ self.expansions.T, 1 - necessity)
 
     @cached_property
     def by_document(self) -> dict[str, Vector]:
@@ -157,7 +155,7 @@ class Signals:
         self, weights: Mapping[str, float], language: str, memory: sparse.csr_array | None = None
     ) -> Ranker:
         """`memory` has the logged queries' own shares, under their terms."""
-        weighted = [weights[name] * matrix for name, matrix in self.by_term.items() if weights[name]]
+        weighted = (weights[name] * matrix for name, matrix in self.by_term() if weights[name])
         postings = sparse.csc_array(
             sum(weighted, sparse.csr_array(self.has.shape) if memory is None else memory)
         )

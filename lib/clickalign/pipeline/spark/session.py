@@ -31,7 +31,7 @@ _UNCOMPILED = {
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.sql.adaptive.enabled": "false",
 }
-_JVM_OPTIONS = "-XX:+UseParallelGC -Darrow.enable_unsafe_memory_access=true"
+_JVM_OPTIONS = "-XX:+UseParallelGC -XX:TrimNativeHeapInterval=5000 -Darrow.enable_unsafe_memory_access=true"
 _SQL = {
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "50000",

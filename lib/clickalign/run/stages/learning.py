@@ -24,7 +24,7 @@ from clickalign.quantities.finder import QuantityFinder
 from clickalign.quantities.values import number_of
 from clickalign.run.stages.evidence import Evidence
 from clickalign.run.stages.lexicon import best_known_names
-from clickalign.run.work import Work
+from clickalign.run.work import Work, release_memory
 from clickalign.text.tokens import normalise, words_of
 
 # The model keeps the most popular part of a larger catalog.
@@ -45,6 +45,7 @@ def learn(work: Work) -> None:
     tables = unmended.respelled(speller.learned)
     seen = tables.signals(with_held_out=False)
     synonyms = words.learned_synonyms(seen, counts, work.speech.plain_words | speller.halves, language)
+    release_memory()
     named, _ = work.together(
         partial(learner.names, seen, speller), partial(learner.write_rankers, tables, seen, speller, synonyms)
     )
@@ -65,7 +66,7 @@ def twin_of(parser: Parser, work: Work) -> Parser:
 
 def document_properties(work: Work) -> pl.DataFrame:
     if work.size("properties") <= MAX_PROPERTIES:
-        return documents.numbered(pl.DataFrame(work.find("properties").read_table()))
+        return documents.numbered(pl.DataFrame(work.find("properties").read_table()).drop("node"))
     return documents.numbered(collect_rows(most_popular(work.table("properties"), MAX_PROPERTIES)))
 
 
