@@ -9,9 +9,9 @@ PROFILES = Path(__file__).parents[3] / "conf"
 
 @pytest.fixture
 def options(tmp_path, monkeypatch):
-    """The --conf options for a Spark 3.5 whose site has these defaults."""
+    """The --conf options for a later Spark whose site has these defaults."""
     (tmp_path / "jars").mkdir()
-    (tmp_path / "jars/spark-core_2.12-3.5.6-amzn-0.jar").touch()
+    (tmp_path / "jars/spark-core_2.14-5.0.1-amzn-0.jar").touch()
     monkeypatch.setenv("SPARK_HOME", str(tmp_path))
     monkeypatch.setenv("SPARK_CONF_DIR", str(tmp_path))
 
@@ -26,7 +26,7 @@ def options(tmp_path, monkeypatch):
 
 def test_the_jar_follows_spark_home_and_joins_the_sites_packages(options):
     ours, theirs = options("spark.jars.packages  io.delta:delta:3\n")["spark.jars.packages"].split(",")
-    assert (ours.rpartition(":")[0], theirs) == ("io.graphframes:graphframes-spark3_2.12", "io.delta:delta:3")
+    assert (ours.rpartition(":")[0], theirs) == ("io.graphframes:graphframes-spark5_2.14", "io.delta:delta:3")
 
 
 def test_a_sites_own_graphframes_is_not_downloaded_again(options):

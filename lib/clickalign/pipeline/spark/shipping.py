@@ -69,8 +69,8 @@ def submit_command(master: str, profiles: Path) -> list[str]:
     given = site.defaults()
     if profile := variables.get("PROFILE"):
         given |= read_properties(Path(profile))
-        # By name, since it may hold secrets. Spark 3 reads one such file, and so leaves out the site's.
-        command += ["--properties-file", profile] + ["--load-spark-defaults"] * (site.versions()[0] != "3")
+        # By name, since it may hold secrets.
+        command += ["--properties-file", profile, "--load-spark-defaults"]
     kind = next((kind for start, kind in _PROFILES.items() if master.startswith(start)), "standalone")
     ours = {} if profile else read_properties(profiles / f"{kind}.conf")
     download = not variables.get("JARS") and not site.has_graphframes(given)
