@@ -46,3 +46,8 @@ def test_patterns_that_differ_in_a_rare_word_are_one(spark):
     rows = [("[brand] word0 word9",), ("[brand] unheard word9",), ("word2 [size]",)]
     common = spark.createDataFrame(rows, "pattern string").select(samples.common_pattern(uses))
     assert [row[0] for row in common.collect()] == ["[brand] * word9", "[brand] * word9", "word2 [size]"]
+
+
+def test_a_large_log_may_have_no_usable_query(queries):
+    none = queries.limit(0)
+    assert samples.thinned_out(none, none, 0, 10, seed=0).isEmpty()

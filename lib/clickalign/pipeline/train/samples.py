@@ -42,7 +42,7 @@ def folded_by_pattern(queries: DataFrame, pattern: Column, seed: int) -> DataFra
 def thinned_out(queries: DataFrame, folded: DataFrame, about: int, size: int, seed: int) -> DataFrame:
     """Of `about` so many queries, few enough to sort, and up to `size` of the `folded` ones."""
     firsts = folded.orderBy(lot(seed)).limit(size).select(*queries.columns)
-    others = thinned(queries, SORTED_QUERIES / about, seed)
+    others = thinned(queries, SORTED_QUERIES / max(about, 1), seed)
     return others.join(firsts, "text", "left_anti").unionByName(firsts)
 
 
